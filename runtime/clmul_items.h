@@ -120,15 +120,15 @@ K_INLINE void k_mask_unpack(uint8_t *flags, k_mask mask, size_t count) {
 }
 
 #ifdef NAME_SCALAR_BYTES
-#define K_SCALAR_WORDS ((NAME_SCALAR_BYTES + 7) / 8)
+#define K_SCALAR_WORDS ((K_SCALAR_BYTES + 7) / 8)
 
 typedef struct {
     k_vector word[K_SCALAR_WORDS];
 } k_scalars;
 
-K_FUNCTION void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t count) {
+K_INLINE void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t bytes, size_t count) {
     for (size_t i = 0; i < K_SCALAR_WORDS; i++) {
-        r->word[i] = k_gather_word(in, NAME_SCALAR_BYTES, NAME_SCALAR_BYTES, count, i);
+        r->word[i] = k_gather_word(in, bytes, bytes, count, i);
     }
 }
 

@@ -25,9 +25,14 @@ static const uint64_t k_comb_start[2][NAME_FIELD_WORDS] = K_COMB_START;
 #ifdef K_COMB_IS_AFFINE
 
 K_FUNCTION void k_comb_enter(const k_block *b) {
-    k_read_scalars(b, 0);
     k_set(&b->slot->point.x, k_comb_start[0]);
     k_set(&b->slot->point.y, k_comb_start[1]);
+}
+
+K_FUNCTION void k_comb_leave(const k_block *b) {
+    k_element *z = &b->divisor->value;
+    k_set(z, k_words_of_one);
+    k_select(z, k_is_zero(&b->slot->point.x), &b->slot->point.x, z);
 }
 
 K_FUNCTION void k_add_others(k_curve_memory *m, size_t blocks) {
@@ -43,7 +48,8 @@ K_FUNCTION void k_add_others(k_curve_memory *m, size_t blocks) {
 }
 
 /* The whole group takes each step together, and shares its inversion. */
-K_FUNCTION void k_comb_group(k_curve_memory *m, size_t blocks) {
+K_FUNCTION void k_multiply_generator(k_curve_memory *m, size_t blocks) {
+    k_each_block(m, blocks, k_comb_enter);
     for (size_t offset = K_COMB_SPACING; offset-- > 0;) {
         for (size_t comb = 0; comb < K_COMBS; comb++) {
             for (k_slot *slot = m->slots; slot < m->slots + blocks; slot++) {
@@ -60,17 +66,12 @@ K_FUNCTION void k_comb_group(k_curve_memory *m, size_t blocks) {
             k_add_others(m, blocks);
         }
     }
+    k_each_block(m, blocks, k_comb_leave);
 }
-
-K_FUNCTION void k_fixed_base(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_in_groups(memory, job, first, count, k_comb_enter, k_comb_group, k_write_affine);
-}
-
 #else
 
 K_FUNCTION void k_comb_block(const k_block *b) {
     k_curve_memory *m = b->m;
-    k_read_scalars(b, 0);
     k_set(&m->state[0], k_comb_start[0]);
     k_set(&m->state[1], k_comb_start[1]);
     k_set(&m->state[2], k_words_of_one);
@@ -88,8 +89,7 @@ K_FUNCTION void k_comb_block(const k_block *b) {
     k_leave_state(b);
 }
 
-K_FUNCTION void k_fixed_base(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_in_groups(memory, job, first, count, k_comb_block, k_invert_group, k_write_projective);
+K_FUNCTION void k_multiply_generator(k_curve_memory *m, size_t blocks) {
+    k_each_block(m, blocks, k_comb_block);
 }
-
 #endif

@@ -33,12 +33,11 @@ K_FUNCTION void k_generator_ladder(const k_block *b) {
     static const uint64_t generator[2][NAME_FIELD_WORDS] = NAME_GENERATOR_WORDS;
     k_set(&b->slot->other.x, generator[0]);
     k_set(&b->slot->other.y, generator[1]);
-    k_read_scalars(b, 0);
     k_ladder(b, k_generator_step, NULL, NAME_ORDER_BITS);
 }
 
-K_FUNCTION void k_fixed_base(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_in_groups(memory, job, first, count, k_generator_ladder, k_invert_group, k_write_projective);
+K_FUNCTION void k_multiply_generator(k_curve_memory *m, size_t blocks) {
+    k_each_block(m, blocks, k_generator_ladder);
 }
 #endif
 
@@ -57,9 +56,9 @@ K_FUNCTION void k_any_base(void *memory, const NAME_job *job, size_t first, size
     k_in_groups(memory, job, first, count, k_secret_ladder, k_invert_group, k_write_projective);
 }
 
-#ifndef K_WINDOW
-K_FUNCTION void k_variable_base(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_any_base(memory, job, first, count);
+#ifdef K_POINT_BY_LADDER
+K_FUNCTION void k_multiply_point(const k_block *b) {
+    k_ladder(b, k_ladder_step, NULL, NAME_ORDER_BITS);
 }
 #endif
 

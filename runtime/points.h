@@ -16,15 +16,17 @@ typedef struct {
 typedef struct {
     k_work work;
     k_element state[4];
-#ifdef K_WINDOW
-    k_element picked[4];
-    k_element multiples[1 << (K_WINDOW - 1)][4];
+#ifdef K_HELD
+    k_element held[K_HELD]; /* by the method of multiplying a point */
 #endif
 #ifdef K_COMB_TEETH
     k_vector lookup[K_LOOKUP_VECTORS];
 #endif
     /* NOLINTNEXTLINE(bugprone-branch-clone): the branches differ on other kernels */
     uint8_t flags[K_LANES < 64 ? 64 : K_LANES];
+#ifdef K_DIGIT_BYTES
+    uint8_t digits[K_LANES * K_DIGIT_BYTES];
+#endif
     k_slot slots[K_GROUP];
     k_divisor divisors[K_GROUP];
 } k_curve_memory;
@@ -49,6 +51,14 @@ static const uint64_t k_words_of_one[NAME_FIELD_WORDS] = {1};
 
 K_FUNCTION void k_invert_group(k_curve_memory *m, size_t blocks) {
     k_invert_all(m->divisors, blocks, &m->work);
+}
+
+/* Within a group's stage, takes each block through one that neither reads nor writes items. */
+K_FUNCTION void k_each_block(k_curve_memory *m, size_t blocks, k_block_stage *stage) {
+    for (size_t i = 0; i < blocks; i++) {
+        const k_block b = {m, &m->slots[i], &m->divisors[i], NULL, 0, 0};
+        stage(&b);
+    }
 }
 
 /* Takes each group of blocks through three stages, of which the last two may be NULL. */
@@ -82,8 +92,22 @@ K_FUNCTION void k_read_point(k_pair *point, const k_block *b, size_t input) {
 }
 
 K_FUNCTION void k_read_scalars(const k_block *b, size_t input) {
-    k_scalars_pack(&b->slot->scalars, b->job->in[input] + b->at * NAME_SCALAR_BYTES, b->lanes);
+    k_scalars_pack(&b->slot->scalars, b->job->in[input] + b->at * NAME_SCALAR_BYTES,
+                   NAME_SCALAR_BYTES, b->lanes);
 }
+
+#ifdef K_DIGIT_BYTES
+/* Writes a scalar as a method wants it, on K_DIGIT_BYTES. Both are big-endian. */
+typedef void k_recoder(uint8_t *digits, const uint8_t *scalar);
+
+K_INLINE void k_read_digits(const k_block *b, size_t input, k_recoder *recode) {
+    for (size_t i = 0; i < b->lanes; i++) {
+        recode(b->m->digits + i * K_DIGIT_BYTES,
+               b->job->in[input] + (b->at + i) * NAME_SCALAR_BYTES);
+    }
+    k_scalars_pack(&b->slot->scalars, b->m->digits, K_DIGIT_BYTES, b->lanes);
+}
+#endif
 
 /* Bits above the order's count as zero. */
 K_INLINE k_mask k_bit_or_zero(const k_scalars *scalars, size_t i) {

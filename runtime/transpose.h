@@ -128,11 +128,11 @@ K_FUNCTION void k_mask_unpack(uint8_t *flags, k_mask mask, size_t count) {
 }
 
 typedef struct {
-    k_vector bit[K_TILES(NAME_SCALAR_BYTES) * K_TILE];
+    k_vector bit[K_TILES(K_SCALAR_BYTES) * K_TILE];
 } k_scalars;
 
-K_FUNCTION void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t count) {
-    k_gather(r->bit, in, NAME_SCALAR_BYTES, NAME_SCALAR_BYTES, count);
+K_INLINE void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t bytes, size_t count) {
+    k_gather(r->bit, in, bytes, bytes, count);
 }
 
 K_INLINE k_mask k_scalar_bit(const k_scalars *scalars, size_t i) { return scalars->bit[i]; }

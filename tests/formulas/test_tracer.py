@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from gentune.backends.backend import Fusion
-from gentune.emit.parts import PARTS
+from gentune.emit import parts
 from gentune.formulas.element import Known
 from gentune.formulas.tracer import Tracer
 from gentune.inputs.target import load_target
@@ -33,6 +33,7 @@ FUSIONS = {
     "twins": Fusion(twins=True),
     "all": Fusion(sums=True, twins=True, keeps=lambda _: True),
 }
+PARTS = [part for part in vars(parts).values() if isinstance(part, parts.Part)]
 FORMULAS = list(dict.fromkeys(formula for part in PARTS for formula in part.formulas))
 
 

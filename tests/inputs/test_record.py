@@ -101,7 +101,7 @@ def test_a_name_is_kept_as_written():
         ({"name": "\x1b[31m"}, "control character"),
         ({"name": "n" * 101}, "limit is 100"),
         ({"version": 2, "novelty": 1}, "version 2 is newer"),
-        ({"tower": True, "a": [0, 1]}, "tower fields are not supported"),
+        ({"a": [0, 1]}, "Add tower = true"),
     ],
 )
 def test_faults_name_the_file_the_cause_and_a_next_step(changes, reason):

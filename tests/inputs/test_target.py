@@ -61,7 +61,7 @@ def test_a_degree_reports_the_polynomial_chosen(text):
         ("1.2.840.10045.3.1.7", "prime field"),
         ("c2onb191v4", "normal basis"),
         ("1.2.840.10045.3.0.8", "c2onb191v4.*normal basis"),
-        ("GLS254", "tower"),
+        ("gf2_128x2", "odd degree"),
         ("gf2_1", "too low"),
         ("gf2_1025", "limit of 1024"),
         ("gf2_99999999999999999999999", "limit of 1024"),

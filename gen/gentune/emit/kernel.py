@@ -7,10 +7,12 @@ from gentune.backends.backend import Backend, Choices, FieldCode, Table
 from gentune.backends.kernels import Kernel
 from gentune.emit import parts
 from gentune.emit.comb import Comb, comb_entries, comb_start
+from gentune.emit.multipliers import Multiplier
 from gentune.emit.render import render, words
 from gentune.emit.routines import needs
 from gentune.emit.scheme import Scheme
 from gentune.formulas.tracer import Tracer
+from gentune.plans.methods import LADDER
 from gentune.reference import poly
 from gentune.reference.curve import Curve
 from gentune.reference.target import Target
@@ -34,11 +36,16 @@ def kernel_source(
     target: Target, kernel: Kernel, choices: Choices, scheme: Scheme, routines: Sequence[str]
 ) -> KernelSource:
     field, backend = target.field, kernel.backend
-    wanted = {part for name in routines for part in needs(name, target, scheme).parts}
-    used = [part for part in parts.PARTS if part in wanted]
+    wanted = (part for name in routines for part in needs(name, target, scheme).parts)
+    used = sorted(dict.fromkeys(wanted), key=lambda part: part.rank)
     scheme = Scheme(
-        scheme.comb if parts.LOOKUP in used else None, scheme.window if parts.WINDOW in used else 0
+        scheme.comb if parts.LOOKUP in used else None,
+        scheme.variable if parts.VARIABLE_BASE in used else LADDER,
     )
+    method = Multiplier((), 0, 0)
+    if target.curve and parts.VARIABLE_BASE in used:
+        method = scheme.multiplier(target.curve)
+    scalar_bytes = max(target.curve.scalar_bytes, method.digit_bytes) if target.curve else 0
     tracer = Tracer(backend.fusion(field, choices))
     for formula in dict.fromkeys(formula for part in used for formula in part.formulas):
         formula.trace(tracer, target)
@@ -46,8 +53,9 @@ def kernel_source(
     code = backend.generate(field, kernel.isa, choices, tracer.factors, sqrt, tracer.usage)
 
     tables, macros = list(code.tables), {part.macro: "1" for part in used if part.macro}
-    if scheme.window:
-        macros["K_WINDOW"] = str(scheme.window)
+    sizes = {"K_HELD": method.held, "K_DIGIT_BYTES": method.digit_bytes}
+    macros |= {name: str(value) for name, value in method.macros.items()}
+    macros |= {name: str(size) for name, size in sizes.items() if size}
     if scheme.comb and target.curve:
         entries = comb_entries(target.curve, scheme.comb)
         tables.append(backend.point_table(f"{backend.name}_{scheme.comb}", field, entries))
@@ -57,7 +65,7 @@ def kernel_source(
     group = max(1, min(_LARGEST_GROUP, _GROUP_BYTES // code.element_bytes))
     memory = code.scratch_bytes + (1 + temporaries + 2 * group) * code.element_bytes
     if parts.POINTS in used:
-        memory += _curve_memory(kernel, code, scheme, group, field.degree)
+        memory += _curve_memory(kernel, code, scheme, method, group, scalar_bytes)
     memory += -memory % 64
 
     description = backend.describe(field, choices)
@@ -71,6 +79,7 @@ def kernel_source(
         scheme=scheme if parts.POINTS in used else None,
         field_source=render(code.template, isa=kernel.isa, **code.values),
         group=group,
+        scalar_bytes=scalar_bytes,
         memory_bytes=memory,
         log_lanes=code.lanes.bit_length() - 1,
         macros=macros,
@@ -83,15 +92,21 @@ def kernel_source(
     return KernelSource(kernel, scheme, description, text, tables, group, memory)
 
 
-def _curve_memory(kernel: Kernel, code: FieldCode, scheme: Scheme, group: int, degree: int) -> int:
+def _curve_memory(
+    kernel: Kernel,
+    code: FieldCode,
+    scheme: Scheme,
+    method: Multiplier,
+    group: int,
+    scalar_bytes: int,
+) -> int:
     """A bound on what `k_curve_memory` adds to the work area and the divisors. C checks it."""
     vector = kernel.isa.bits // 8
-    scalars = max(vector, 8 * code.lanes) * (degree // 64 + 1)
+    scalars = max(vector, 8 * code.lanes) * -(-scalar_bytes // 8)
     slot = 4 * code.element_bytes + scalars + vector
-    multiples = 1 + (1 << scheme.window - 1) if scheme.window else 0
     lookup = kernel.backend.lookup_vectors(scheme.comb.entries) if scheme.comb else 0
-    flags = max(64, code.lanes)
-    return group * slot + 4 * (1 + multiples) * code.element_bytes + lookup * vector + flags
+    flags = max(64, code.lanes) + code.lanes * method.digit_bytes + vector
+    return group * slot + (4 + method.held) * code.element_bytes + lookup * vector + flags
 
 
 def _comb_macros(backend: Backend, curve: Curve, comb: Comb, table: Table) -> dict[str, str]:

@@ -38,6 +38,7 @@ class Part:
     header: str
     formulas: Sequence[Formula] = ()
     macro: str = ""  # switches on its section of a header that several parts share
+    rank: int = 0  # a kernel includes lower ranks first, and others as the routines list them
 
 
 _LADDER_STATE = "x0 z0 x1 z1"
@@ -57,6 +58,7 @@ INVERSION = Part(
         Formula(inversion.gather_divisor, "r", "product value"),
         Formula(inversion.peel_divisor, "r inverse", "inverse product value"),
     ),
+    rank=-1,
 )
 FIELD = Part("field_routines.h")
 POINTS = Part("points.h")
@@ -91,16 +93,13 @@ WINDOW = Part(
         _NEGATE,
     ),
 )
-ON_CURVE = Part("point_routines.h", (_ON_CURVE,))
-TRACES = Part(
-    "point_routines.h", (_ON_CURVE, Formula(membership.has_odd_order, "", "x y")), "K_TRACES_DECIDE"
+FIXED_BASE = Part("multiply.h", macro="K_HAS_FIXED_BASE", rank=1)
+VARIABLE_BASE = Part("multiply.h", macro="K_HAS_VARIABLE_BASE", rank=1)
+_point_routine = partial(Part, "point_routines.h", rank=2)
+ON_CURVE = _point_routine((_ON_CURVE,))
+TRACES = _point_routine(
+    (_ON_CURVE, Formula(membership.has_odd_order, "", "x y")), "K_TRACES_DECIDE"
 )
-ADDITION = Part("point_routines.h", _AFFINE_SUM)
-COMPRESSION = Part("point_routines.h", (Formula(affine.compression_bit, "", "y inverse"),))
-DECOMPRESSION = Part("point_routines.h", (Formula(affine.decompressed_y, "y", "x inverse", "bit"),))
-
-# In the order that a kernel includes them.
-PARTS = (
-    *(INVERSION, FIELD, POINTS, GENERATOR_LADDER, POINT_LADDER, DOUBLINGS, LOOKUP, COMB),
-    *(AFFINE_COMB, WINDOW, ON_CURVE, TRACES, ADDITION, COMPRESSION, DECOMPRESSION),
-)
+ADDITION = _point_routine(_AFFINE_SUM)
+COMPRESSION = _point_routine((Formula(affine.compression_bit, "", "y inverse"),))
+DECOMPRESSION = _point_routine((Formula(affine.decompressed_y, "y", "x inverse", "bit"),))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gentune.backends.backend import Cycles
 from gentune.emit import parts
+from gentune.emit.multipliers import ladder_work
 from gentune.emit.parts import Part
 from gentune.emit.scheme import Scheme
 from gentune.formulas.inversion import addition_chain
@@ -29,28 +30,23 @@ def _on_points(*own: Part) -> tuple[Part, ...]:
 
 
 def _ladder(bits: int, *own: Part) -> Needs:
-    return Needs(_on_points(*own), 5.8 * bits + 15, 5 * bits, 5, 1)
+    return Needs(_on_points(*own), *ladder_work(bits), 5, 1)
 
 
 def _fixed_base(curve: Curve, scheme: Scheme) -> Needs:
     if not (comb := scheme.comb):
-        return _ladder(curve.order.bit_length(), parts.GENERATOR_LADDER)
+        return _ladder(curve.order.bit_length(), parts.GENERATOR_LADDER, parts.FIXED_BASE)
     if comb.affine:
-        used = _on_points(parts.LOOKUP, parts.AFFINE_COMB)
+        used = _on_points(parts.LOOKUP, parts.AFFINE_COMB, parts.FIXED_BASE)
         return Needs(used, 6.5 * comb.steps, 6 * comb.steps, 3, comb.steps)
-    used = _on_points(parts.DOUBLINGS, parts.LOOKUP, parts.COMB)
+    used = _on_points(parts.DOUBLINGS, parts.LOOKUP, parts.COMB, parts.FIXED_BASE)
     return Needs(used, 8.2 * comb.steps + 10, 4 * comb.steps, 3, 1)
 
 
 def _variable_base(curve: Curve, scheme: Scheme) -> Needs:
-    bits = curve.order.bit_length()
-    if not scheme.window:
-        return _ladder(bits, parts.POINT_LADDER)
-    additions = bits / scheme.window + (1 << scheme.window - 1)
-    products = (2 if curve.b == 1 else 4) * bits + 9 * additions
-    return Needs(
-        _on_points(parts.DOUBLINGS, parts.WINDOW), products, 5 * bits + 6 * additions, 5, 1
-    )
+    method = scheme.multiplier(curve)
+    used = _on_points(*method.parts, parts.VARIABLE_BASE)
+    return Needs(used, method.products, method.squares, 5, 1)
 
 
 def _in_subgroup(curve: Curve, _: Scheme) -> Needs:

@@ -4,24 +4,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gentune.backends.kernels import KERNELS, Kernel
+from gentune.emit import multipliers
 from gentune.emit.comb import Comb, fitting_comb
-from gentune.plans.methods import LADDER, Method
+from gentune.errors import InputError
+from gentune.plans.methods import LADDER, Method, usual_point_method
 from gentune.plans.plan import Plan
 from gentune.reference.curve import Curve
 
-_USUAL_WINDOW = 4
+_MULTIPLIERS: Mapping[str, multipliers.Maker] = {
+    "ladder": multipliers.ladder,
+    "window": multipliers.window,
+}
 
 
 @dataclass(frozen=True)
 class Scheme:
-    """Where there is no comb or no window, the ladder serves."""
+    comb: Comb | None = None  # without one, the ladder serves
+    variable: Method = LADDER
 
-    comb: Comb | None = None
-    window: int = 0
+    def multiplier(self, curve: Curve) -> multipliers.Multiplier:
+        return _MULTIPLIERS[self.variable.name](curve, self.variable.width)
 
     def __str__(self) -> str:
-        variable = f"window{self.window}" if self.window else "ladder"
-        return f"fixed base by {self.comb or 'ladder'}, variable base by {variable}"
+        return f"fixed base by {self.comb or 'ladder'}, variable base by {self.variable}"
 
 
 def schemes(plan: Plan, kernels: Sequence[Kernel]) -> dict[Kernel, Scheme]:
@@ -35,7 +40,7 @@ def schemes(plan: Plan, kernels: Sequence[Kernel]) -> dict[Kernel, Scheme]:
     return {
         kernel: Scheme(
             _comb(curve, method, share * 8 // kernel.backend.entry_bits(curve.field)),
-            method_for(plan, kernel, "variable_base").width,
+            method_for(plan, kernel, "variable_base"),
         )
         for kernel, method in fixed.items()
     }
@@ -45,17 +50,19 @@ def method_for(plan: Plan, kernel: Kernel, role: str) -> Method:
     """The forced method, else a tuned one, else the usual one; always with its width."""
     curve = plan.target.curve
     assert curve
-    if role == "fixed_base":
-        usual = Method("comb", kernel.backend.comb_teeth[0])
-    else:
-        # Windows beat the ladder by their cheap doublings, which need b = 1 to be so.
-        usual = Method("window", _USUAL_WINDOW)
-    own = next((methods[role] for methods in _own_first(plan, kernel) if role in methods), None)
+    if plan.method and not plan.method.family.applies(curve):
+        raise InputError(
+            f"the method {plan.method} needs {plan.method.family.needs}, and this is none.",
+            "Choose another method, or let the plan choose.",
+        )
+    tuned = (methods[role] for methods in _own_first(plan, kernel) if role in methods)
+    own = next((method for method in tuned if method.family.applies(curve)), None)
     if plan.method and role in plan.method.roles:
         method = own if own and plan.method == Method(own.name) else plan.method
     else:
-        method = own or (usual if role == "fixed_base" or curve.b == 1 else LADDER)
-    return Method(method.name, method.width or usual.width) if method.widths else method
+        method = own or (Method("comb") if role == "fixed_base" else usual_point_method(curve))
+    usual = kernel.backend.comb_teeth if role == "fixed_base" else method.family.raced
+    return Method(method.name, method.width or usual[0]) if method.widths else method
 
 
 def _own_first(plan: Plan, kernel: Kernel) -> Iterator[Mapping[str, Method]]:

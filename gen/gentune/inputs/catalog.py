@@ -8,10 +8,12 @@ from pathlib import Path
 
 from gentune.data import data_folder
 from gentune.inputs.messages import did_you_mean
+from gentune.inputs.values import read_element
 from gentune.reference import poly
 from gentune.reference.curve import Curve
 from gentune.reference.field import Field
 from gentune.reference.target import Target
+from gentune.reference.tower import Tower
 
 # WTLS gave five of the curves a second name and OID, and X9.62 spells one name differently.
 _WTLS = {3: "sect163k1", 4: "sect113r1", 5: "c2pnb163v1", 10: "sect233k1", 11: "sect233r1"}
@@ -72,10 +74,9 @@ def _entries() -> tuple[Target, ...]:
 
 def _read_trusted(path: Path) -> Target:
     record = tomllib.loads(path.read_text(encoding="utf-8"))
-    field = Field(poly.from_exponents(record["modulus"]))
-    a, b, x, y, order, cofactor = (
-        int(record[key], 16) for key in ("a", "b", "gx", "gy", "order", "cofactor")
-    )
+    field = (Tower if record.get("tower") else Field)(poly.from_exponents(record["modulus"]))
+    a, b, x, y = (read_element(field, record[key]) for key in ("a", "b", "gx", "gy"))
+    order, cofactor = int(record["order"], 16), int(record["cofactor"], 16)
     return Target(
         name=record["name"],
         field=field,

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from gentune.errors import InputError
 from gentune.inputs import values
 from gentune.inputs.messages import Notify, did_you_mean, ignore, located, quoted
-from gentune.inputs.validation import checked_curve, hasse_interval
+from gentune.inputs.validation import checked_curve, checked_tower, hasse_interval
 from gentune.reference.curve import Curve
 from gentune.reference.field import Field
 from gentune.reference.target import Target, field_name
+from gentune.reference.tower import Tower
 
 VERSION = 1
 
@@ -29,15 +31,14 @@ Record = dict[str, object]
 
 def target_to_record(target: Target) -> dict[str, object]:
     record: dict[str, object] = {"name": target.name, "modulus": list(target.field.exponents)}
+    if isinstance(target.field, Tower):
+        record["tower"] = True
     if curve := target.curve:
-        record |= {
-            "a": hex(curve.a),
-            "b": hex(curve.b),
-            "gx": hex(curve.generator[0]),
-            "gy": hex(curve.generator[1]),
-            "order": hex(curve.order),
-            "cofactor": hex(curve.cofactor),
-        }
+        elements = zip(("a", "b", "gx", "gy"), (curve.a, curve.b, *curve.generator), strict=True)
+        for key, value in elements:
+            halves = list(map(hex, target.field.halves(value)))
+            record[key] = halves if halves[1:] else halves[0]
+        record |= {"order": hex(curve.order), "cofactor": hex(curve.cofactor)}
     return record
 
 
@@ -47,7 +48,7 @@ def target_from_record(
     """Validate a record from `origin`, which every message names. No curve keys means a field."""
     with located(origin):
         table = _checked_table(record)
-        field = _read(table, "modulus", values.read_modulus)
+        field = _read_field(table)
         curve = None
         if any(key in table for key in _CURVE_KEYS):
             curve = _read_curve(table, field, lambda note: notify(f"{origin}: {note}"))
@@ -81,7 +82,6 @@ def _checked_table(record: object) -> Record:
     for key, value in table.items():
         if key not in _KEYS:
             raise _unknown_key(key, value)
-    _refuse_tower(table.get("tower", False))
     return table
 
 
@@ -105,14 +105,12 @@ def _unknown_key(key: str, value: object) -> InputError:
     return InputError(f"{quoted(key)} is not a key", f"{advice}The keys are {', '.join(_KEYS)}.")
 
 
-def _refuse_tower(tower: object) -> None:
+def _read_field(table: Record) -> Field:
+    tower = table.get("tower", False)
     if not isinstance(tower, bool):
         raise InputError("tower is neither true nor false", "Write it without quotes, or omit it.")
-    if tower:
-        raise InputError(
-            "tower fields are not supported",
-            "Give the curve over GF(2)[z] modulo one irreducible polynomial.",
-        )
+    field = _read(table, "modulus", values.read_modulus)
+    return checked_tower(field) if tower else field
 
 
 def _read(table: Record, key: str, reader: Callable[[object], T]) -> T:
@@ -126,8 +124,8 @@ def _read(table: Record, key: str, reader: Callable[[object], T]) -> T:
 
 
 def _read_curve(table: Record, field: Field, notify: Notify) -> Curve:
-    a, b = _read(table, "a", values.read_number), _read(table, "b", values.read_number)
-    generator, order = _read_generator(table), _read_order(table, field, notify)
+    a, b = _read_elements(table, field, "a", "b")
+    generator, order = _read_generator(table, field), _read_order(table, field, notify)
     cofactor = _read(table, "cofactor", values.read_number) if "cofactor" in table else None
     try:
         return checked_curve(field, a, b, generator, order, cofactor)
@@ -138,9 +136,14 @@ def _read_curve(table: Record, field: Field, notify: Notify) -> Curve:
         raise
 
 
-def _read_generator(table: Record) -> tuple[int, int] | bytes:
+def _read_elements(table: Record, field: Field, first: str, second: str) -> tuple[int, int]:
+    reader = partial(values.read_element, field)
+    return _read(table, first, reader), _read(table, second, reader)
+
+
+def _read_generator(table: Record, field: Field) -> tuple[int, int] | bytes:
     if "generator" not in table:
-        return _read(table, "gx", values.read_number), _read(table, "gy", values.read_number)
+        return _read_elements(table, field, "gx", "gy")
     if "gx" in table or "gy" in table:
         raise InputError("the generator is given twice", "Keep either generator, or gx and gy.")
     return _read(table, "generator", values.read_point)

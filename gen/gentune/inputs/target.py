@@ -9,14 +9,14 @@ from gentune.inputs import catalog, polynomial
 from gentune.inputs.curve_file import read_curve_file
 from gentune.inputs.messages import Notify, ignore, located, quoted
 from gentune.inputs.named import refuse_other_kinds
-from gentune.inputs.validation import check_degree
+from gentune.inputs.validation import check_degree, checked_tower
 from gentune.reference import poly
 from gentune.reference.field import Field
 from gentune.reference.target import Target, field_name
 
 _TARGETS = "A target is a curve from `gen-tune list`, a curve file, a polynomial, or gf2_M."
 
-_DEGREE = re.compile(r"gf ?\(?2(?:[-_^]|\*\*)\{?(?P<m>[0-9]{1,100})\}?\)?", re.I)
+_DEGREE = re.compile(r"gf ?\(?2(?:[-_^]|\*\*)\{?(?P<m>[0-9]{1,100})\}?\)?(?P<tower>x2)?", re.I)
 _OID = re.compile(r"[0-2](\.[0-9]+){2,}")
 _PATH = re.compile(r"/|\.[a-z]\w*$|^[a-z]:\\", re.I)
 
@@ -29,7 +29,7 @@ def load_target(text: str, notify: Notify = ignore) -> Target:
     if entry := catalog.find(word):
         return read_curve_file(catalog.file_of(entry))
     if by_degree := _DEGREE.fullmatch(word):
-        return _choose_field(int(by_degree["m"]), notify)
+        return _choose_field(int(by_degree["m"]), bool(by_degree["tower"]), notify)
     is_polynomial = polynomial.looks_like_polynomial(word) and not _OID.fullmatch(word)
     # Unlike Path's, these tests accept a polynomial too long to be a file name.
     exists = os.path.isfile if is_polynomial else os.path.exists
@@ -46,16 +46,19 @@ def load_target(text: str, notify: Notify = ignore) -> Target:
     return Target(field_name(field), field)
 
 
-def _choose_field(m: int, notify: Notify) -> Target:
+def _choose_field(m: int, tower: bool, notify: Notify) -> Target:
     check_degree(m)
     field = Field(poly.low_weight_irreducible(m))
+    if tower:
+        # A named curve's field goes by the same name, and shares that curve's plans.
+        field = checked_tower(field)
+        named = (entry.field for entry in catalog.catalog())
+        field = next((each for each in named if field_name(each) == field_name(field)), field)
     notify(f"{field_name(field)} uses the polynomial {poly.to_text(field.modulus)}")
     return Target(field_name(field), field)
 
 
 def _unknown_name(word: str) -> InputError:
-    if word.lower() == "gls254":
-        return InputError("gls254 is a curve over a tower field, which is not supported", _TARGETS)
     return InputError(
         f"unknown target {quoted(word)}: no curve or file has this name",
         catalog.suggestion(word) + _TARGETS,

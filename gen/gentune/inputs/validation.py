@@ -9,6 +9,7 @@ from gentune.reference import poly
 from gentune.reference.curve import Curve
 from gentune.reference.field import MAX_DEGREE, MIN_DEGREE, Field
 from gentune.reference.primes import is_prime
+from gentune.reference.tower import Tower
 
 _SAMPLE_POINTS = 8
 _MAX_COUNTED_DEGREE = 12
@@ -34,6 +35,16 @@ def checked_field(modulus: int) -> Field:
             f"Check it against its source. The target gf2_{m} chooses an irreducible one.",
         )
     return Field(modulus)
+
+
+def checked_tower(base: Field) -> Tower:
+    if base.degree % 2 == 0:
+        raise InputError(
+            f"a tower needs a base field of odd degree, not {base.degree}",
+            "In a field of even degree u^2 = u + 1 has roots already. Check the modulus.",
+        )
+    check_degree(2 * base.degree)
+    return Tower(base.modulus)
 
 
 def checked_curve(
@@ -83,7 +94,7 @@ def _why_reducible(modulus: int) -> str:
 
 def _check_reduced(field: Field, **elements: int) -> None:
     for key, value in elements.items():
-        if value >> field.degree:
+        if not field.is_reduced(value):
             raise InputError(
                 f"{key} is wider than the field's {field.degree} bits: it has {value.bit_length()}",
                 f"Check {key} and the modulus.",
@@ -145,7 +156,8 @@ def _checked_cofactor(curve: Curve, claimed: int | None) -> int:
     if claimed not in possible:
         raise InputError(f"the cofactor is wrong: {_why_impossible(curve, claimed)}", hint)
     # The bound leaves a choice, so look for a point that disproves this one.
-    points = filter(None, map(curve.lift, range(1, 1 << curve.field.degree)))
+    xs = map(curve.field.element, range(1, 1 << curve.field.degree))
+    points = filter(None, map(curve.lift, xs))
     if any(curve.multiply(claimed * curve.order, p) for p in islice(points, _SAMPLE_POINTS)):
         raise InputError("the cofactor is wrong: cofactor * order does not kill every point", hint)
     return claimed
@@ -177,6 +189,6 @@ def _count_points(curve: Curve) -> int:
     # A nonzero x has two points if x + a + b/x^2 has trace 0, and squaring keeps a trace.
     without_points = sum(
         field.trace(x ^ curve.a ^ field.mul(sqrt_b, field.inv(x)))
-        for x in range(1, 1 << field.degree)
+        for x in map(field.element, range(1, 1 << field.degree))
     )
     return 2 * ((1 << field.degree) - without_points)

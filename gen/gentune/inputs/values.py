@@ -7,6 +7,7 @@ from gentune.errors import InputError
 from gentune.inputs import polynomial
 from gentune.inputs.messages import quoted
 from gentune.reference.field import MAX_DEGREE, Field
+from gentune.reference.tower import Tower
 
 MAX_NAME_LENGTH = 100
 
@@ -34,6 +35,24 @@ def read_number(value: object) -> int:
     if value < 0:
         raise InputError("the number is negative", "Remove the sign.")
     return value
+
+
+def read_element(field: Field, value: object) -> int:
+    if not isinstance(field, Tower):
+        if isinstance(value, list) and len(value) == 2:
+            raise InputError("a pair [c0, c1] is an element of a tower", "Add tower = true.")
+        return read_number(value)
+    if not isinstance(value, list) or len(value) != 2:
+        raise InputError(
+            "an element of a tower is a pair [c0, c1], for c0 + c1*u", 'For example: ["0x1", "0x0"]'
+        )
+    c0, c1 = map(read_number, value)
+    if (c0 | c1) >> field.base.degree:
+        raise InputError(
+            f"a half is wider than the base field's {field.base.degree} bits",
+            "Check it, and the modulus.",
+        )
+    return field.join(c0, c1)
 
 
 def read_point(value: object) -> bytes:

@@ -1,19 +1,31 @@
 """Methods of scalar multiplication, as plans and `--method` name them."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-# For each method: the routines that it can serve, and the widths that it takes.
-_METHODS = {
-    "ladder": (("fixed_base", "variable_base"), range(0)),
-    "comb": (("fixed_base",), range(4, 10)),
-    "affine": (("fixed_base",), range(4, 10)),
-    "window": (("variable_base",), range(2, 6)),
+from gentune.reference.curve import Curve
+
+ROLES = FIXED, VARIABLE = "fixed_base", "variable_base"
+
+
+class Family(NamedTuple):
+    roles: tuple[str, ...]
+    widths: range = range(0)
+    raced: tuple[int, ...] = (0,)  # the widths that the tuner tries for a point, the usual first
+    applies: Callable[[Curve], object] = lambda _: True
+    needs: str = ""  # the curves that it applies to, in words
+
+
+FAMILIES = {
+    "ladder": Family(ROLES),
+    "comb": Family((FIXED,), range(4, 10)),
+    "affine": Family((FIXED,), range(4, 10)),
+    "window": Family((VARIABLE,), range(2, 6), (4, 5, 3)),
 }
-ROLES = ("fixed_base", "variable_base")
 NAMES = ", ".join(
-    f"{name}[{widths[0]}-{widths[-1]}]" if widths else name
-    for name, (_, widths) in _METHODS.items()
+    f"{name}[{family.widths[0]}-{family.widths[-1]}]" if family.widths else name
+    for name, family in FAMILIES.items()
 )
 
 
@@ -25,22 +37,47 @@ class Method(NamedTuple):
         return f"{self.name}{self.width or ''}"
 
     @property
+    def family(self) -> Family:
+        return FAMILIES[self.name]
+
+    @property
     def roles(self) -> tuple[str, ...]:
-        return _METHODS[self.name][0]
+        return self.family.roles
 
     @property
     def widths(self) -> range:
-        return _METHODS[self.name][1]
+        return self.family.widths
 
 
 LADDER = Method("ladder")
 
 
 def parse_method(text: object, role: str | None = None) -> Method:
-    match = re.fullmatch(r"([a-z]+)([1-9]?)", text) if isinstance(text, str) else None
-    if match and match[1] in _METHODS:
+    match = re.fullmatch(r"(.*[a-z])([1-9]?)", text) if isinstance(text, str) else None
+    if match and match[1] in FAMILIES:
         method = Method(match[1], int(match[2] or 0))
         if method.width in (0, *method.widths) and role in (None, *method.roles):
             return method
     purpose = f" for {role!r}" if role else ""
     raise ValueError(f"{text!r:.40} is no method{purpose}; the methods are {NAMES}")
+
+
+def point_methods(curve: Curve) -> list[Method]:
+    """The tuner's candidates for a variable base: each family's usual width, then the next.
+
+    Families that need a special curve come first, as they are the likeliest to win.
+    """
+    ranked = [
+        (rank, not family.needs, Method(name, width))
+        for name, family in FAMILIES.items()
+        if VARIABLE in family.roles and family.applies(curve)
+        for rank, width in enumerate(family.raced)
+    ]
+    return [entry[2] for entry in sorted(ranked, key=lambda entry: entry[:2])]
+
+
+def usual_point_method(curve: Curve) -> Method:
+    if (first := point_methods(curve)[0]).family.needs:
+        return first
+    # Windows beat the ladder by their cheap doublings, which need b = 1 to be so.
+    return Method("window") if curve.b == 1 else LADDER

@@ -172,4 +172,5 @@ def require_same_field(plan: Plan, origin: Path, target: Target) -> None:
 
 
 def described(target: Target) -> str:
-    return f"{quoted(target.name)} ({poly.to_text(target.field.modulus)})"
+    tower = "a tower over " * (target.field != target.field.base)
+    return f"{quoted(target.name)} ({tower}{poly.to_text(target.field.modulus)})"

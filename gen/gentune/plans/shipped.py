@@ -10,6 +10,7 @@ from gentune.backends.kernels import Kernel
 from gentune.data import data_folder
 from gentune.errors import InputError
 from gentune.inputs.messages import Notify, ignore, quoted
+from gentune.inputs.record import target_to_record
 from gentune.plans.plan import KernelPlan, Plan, read_kernels
 from gentune.reference.target import Target
 
@@ -70,7 +71,8 @@ def _folders(cpu: str | None) -> list[Path]:
 
 def _plans_over(folder: Path, target: Target) -> Iterator[tuple[Path, object]]:
     """The folder's plans over the target's field, the one of the same name first."""
+    record = target_to_record(target)
     for path in sorted(folder.glob("*.json"), key=lambda path: (path.stem != target.name, path)):
         document = json.loads(path.read_text("utf-8"))
-        if tuple(document["target"]["modulus"]) == target.field.exponents:
+        if all(document["target"].get(key) == record.get(key) for key in ("modulus", "tower")):
             yield path, document["kernels"]

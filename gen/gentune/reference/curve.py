@@ -37,7 +37,7 @@ class Curve:
             return True
         x, y = point
         field = self.field
-        if (x | y) >> field.degree:
+        if not field.is_reduced(x | y):
             return False
         return field.mul(y, x ^ y) == field.mul(field.square(x), x ^ self.a) ^ self.b
 
@@ -113,8 +113,8 @@ class Curve:
         if len(data) != expected:
             raise ValueError(f"it has {len(data)} bytes, and form {form:02} needs {expected}")
         x, y = int.from_bytes(data[1 : 1 + width]), int.from_bytes(data[1 + width :])
-        if (x | y) >> self.field.degree:
-            raise ValueError(f"a coordinate is wider than {self.field.degree} bits")
+        if not self.field.is_reduced(x | y):
+            raise ValueError(f"a coordinate is wider than {self.field.base.degree} bits")
         if compressed and (point := self.lift(x, form & 1)):
             x, y = point
         elif compressed:

@@ -28,6 +28,22 @@ class Field:
     def byte_length(self) -> int:
         return (self.degree + 7) // 8
 
+    @property
+    def base(self) -> "Field":
+        """The field that kernels compute in. Only a tower has another than itself."""
+        return self
+
+    def halves(self, a: int) -> tuple[int, ...]:
+        """An element's coordinates over the base field."""
+        return (a,)
+
+    def element(self, number: int) -> int:
+        """The elements in order, for a number below 2^degree."""
+        return number
+
+    def is_reduced(self, a: int) -> bool:
+        return not any(half >> self.base.degree for half in self.halves(a))
+
     def reduce(self, a: int) -> int:
         return self._reducer(a)
 

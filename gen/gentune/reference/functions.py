@@ -140,7 +140,7 @@ class CurveFunctions:
     def _on_curve(self, data: bytes) -> Point:
         """None for anything but the encoding of a finite point on the curve."""
         x, y = divmod(int.from_bytes(data[1:]), 256**self.curve.field.byte_length)
-        well_formed = data[:1] == b"\4" and (x | y) >> self.curve.field.degree == 0
+        well_formed = data[:1] == b"\4" and self.curve.field.is_reduced(x | y)
         return (x, y) if well_formed and self.curve.contains((x, y)) else None
 
     def _member(self, data: bytes) -> Point:

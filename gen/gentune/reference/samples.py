@@ -13,7 +13,7 @@ def samples(target: Target, kind: str) -> list[bytes]:
     if kind != "element":
         assert target.curve
         return _curve_samples(target.curve)[kind]
-    width, top = target.field.byte_length, 1 << target.field.degree - 1
+    width, top = target.field.byte_length, target.field.element(1 << target.field.degree - 1)
     edges = [x.to_bytes(width) for x in (256**width - 1, 1, 0, top)]
     return [_noise(i, width) for i in range(3)] + edges
 

@@ -19,4 +19,4 @@ class Target:
 
 
 def field_name(field: Field) -> str:
-    return f"gf2_{field.degree}"
+    return f"gf2_{field.base.degree}" + "x2" * (field != field.base)

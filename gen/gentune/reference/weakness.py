@@ -19,9 +19,11 @@ def weaknesses(target: Target) -> list[str]:
             f"The order has {bits} bits, under the {_LEAST_ORDER_BITS} that new keys need: "
             f"it gives at most {bits // 2} bits of security."
         )
-    if not is_prime(m):
+    # Over a tower on a prime degree, descent reaches only a few curves; see docs/security.md.
+    if not is_prime(target.field.base.degree):
         found.append(
-            f"The field degree {m} is composite, so the field is open to Weil descent, "
+            f"The field degree {target.field.base.degree} is composite, "
+            "so the field is open to Weil descent, "
             "which breaks some curves over such fields."
         )
     for k in range(1, _LEAST_EMBEDDING_DEGREE):

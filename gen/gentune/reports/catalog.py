@@ -62,11 +62,13 @@ def _facts(target: Target) -> dict[str, str]:
         "source": target.source,
         "field": f"GF(2^{field.degree}), {field.byte_length}-byte elements",
         "modulus": poly.to_text(field.modulus),
+        "tower": "u^2 = u + 1; [c0, c1] is c0 + c1*u" * (field != field.base),
     }
     if curve := target.curve:
         record = target_to_record(target)
         facts["curve"] = "y^2 + xy = x^3 + ax^2 + b"
-        facts |= {key: str(record[key]) for key in ("a", "b", "gx", "gy", "order", "cofactor")}
+        for key in ("a", "b", "gx", "gy", "order", "cofactor"):
+            facts[key] = str(record[key]).replace("'", "")
         facts["sizes"] = (
             f"{curve.order.bit_length()}-bit order, {curve.scalar_bytes}-byte scalars, "
             f"{curve.point_bytes}-byte points"

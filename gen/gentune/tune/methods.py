@@ -7,14 +7,13 @@ from itertools import zip_longest
 from gentune.backends.kernels import KERNELS, Kernel
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.scheme import method_for, schemes
-from gentune.plans.methods import LADDER, ROLES, Method
+from gentune.plans.methods import ROLES, Method, point_methods
 from gentune.plans.plan import Plan
 from gentune.toolchain.race import Case, digest
 from gentune.toolchain.workloads import Workload, workload_cases
 from gentune.tune.session import Deadline, Row, Session
 
 _TIMED_BY = {"fixed_base": "public_key", "variable_base": "point_mul"}
-_WINDOWS = (4, 5, 3)
 
 
 def pick_methods(
@@ -59,7 +58,8 @@ def _candidates(plan: Plan, kernel: Kernel, role: str) -> list[Method]:
         # Affine additions pay only where many blocks can share each inversion.
         others += [Method("affine", width) for width in teeth[:2] if 1 < kernel.lanes <= 8]
     else:
-        others = [LADDER, *(Method("window", width) for width in _WINDOWS)]
+        assert plan.target.curve
+        others = point_methods(plan.target.curve)
     if plan.method and role in plan.method.roles:
         others = [other for other in others if Method(other.name) == plan.method]
     return list(dict.fromkeys([current, *others]))

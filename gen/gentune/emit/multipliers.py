@@ -1,0 +1,40 @@
+"""What each method of multiplying a point asks of a kernel."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from gentune.emit import parts
+from gentune.emit.parts import Part
+from gentune.reference.curve import Curve
+
+
+@dataclass(frozen=True)
+class Multiplier:
+    """Its parts define `k_multiply_point`; runtime/multiply.h states that function's contract."""
+
+    parts: tuple[Part, ...]  # each after those that it calls
+    products: float  # for the cost model
+    squares: float
+    macros: Mapping[str, object] = field(default_factory=dict)
+    held: int = 0  # the elements of m->held
+    digit_bytes: int = 0  # of a recoded scalar, if it recodes
+
+
+def ladder_work(bits: int) -> tuple[float, float]:
+    return 5.8 * bits + 15, 5 * bits
+
+
+def ladder(curve: Curve, _: int) -> Multiplier:
+    work = ladder_work(curve.order.bit_length())
+    return Multiplier((parts.POINT_LADDER,), *work, {"K_POINT_BY_LADDER": 1})
+
+
+def window(curve: Curve, width: int) -> Multiplier:
+    bits, multiples = curve.order.bit_length(), 1 << width - 1
+    additions = bits / width + multiples
+    work = (2 if curve.b == 1 else 4) * bits + 9 * additions, 5 * bits + 6 * additions
+    used = parts.DOUBLINGS, parts.WINDOW
+    return Multiplier(used, *work, {"K_WINDOW": width}, held=4 * (1 + multiples))
+
+
+Maker = Callable[[Curve, int], Multiplier]  # from a curve and a width
