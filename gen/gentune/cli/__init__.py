@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -9,12 +10,16 @@ from gentune.cli.parser import make_parser
 from gentune.errors import Failure
 
 
+def run_command(arguments: Namespace) -> None:
+    # Each command loads only what it needs, so that `list` and `emit` start quickly.
+    module, function = arguments.handler.split(":")
+    getattr(import_module(f"gentune.cli.{module}"), function)(arguments)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = make_parser().parse_args(argv)
     try:
-        # Each command loads only what it needs, so that `list` and `emit` start quickly.
-        module, function = arguments.handler.split(":")
-        getattr(import_module(f"gentune.cli.{module}"), function)(arguments)
+        run_command(arguments)
         sys.stdout.flush()
     except Failure as failure:
         print(f"error: {failure}", file=sys.stderr)

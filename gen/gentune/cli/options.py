@@ -10,11 +10,12 @@ from gentune.cli.console import notify
 from gentune.emit.bundle import Options
 from gentune.emit.operations import select_operations
 from gentune.emit.prefix import checked_prefix, default_prefix
+from gentune.inputs.messages import Notify
 from gentune.inputs.target import load_target
 from gentune.plans.plan import Plan, is_plan, read_plan
 
 
-def load_target_or_plan(text: str) -> Plan:
+def load_target_or_plan(text: str, notify: Notify = notify) -> Plan:
     """A target comes as a plan without kernels."""
     return read_plan(Path(text)) if is_plan(text) else Plan(load_target(text, notify), {})
 

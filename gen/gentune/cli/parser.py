@@ -13,8 +13,8 @@ _CHECKS = ("valgrind", "msan", "divisions")
 _TARGET = "a curve's name (B-233) or file, a polynomial (x^8+x^4+x^3+x+1, 0x11b), or gf2_M"
 
 
-def make_parser() -> ArgumentParser:
-    parser = ArgumentParser(
+def make_parser(kind: type[ArgumentParser] = ArgumentParser) -> ArgumentParser:
+    parser = kind(
         prog="gen-tune",
         description="Find the fastest arithmetic for a binary field, and write it as C.",
     )

@@ -8,7 +8,8 @@ from gentune.errors import InputError
 from gentune.inputs.messages import quoted
 from gentune.reference.target import Target
 
-_RANDOM_KINDS = ("seed", "hedge")  # inputs that a test replays as the random source
+RANDOM_KINDS = ("seed", "hedge")  # inputs that a test replays as the random source
+SIZED_KINDS = ("digest",)  # inputs of any width, which is passed after the array
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,15 @@ class Operation:
 
     @property
     def is_random(self) -> bool:
-        return any(kind in _RANDOM_KINDS for kind in self.inputs)
+        return any(kind in RANDOM_KINDS for kind in self.inputs)
 
     @property
     def arguments(self) -> str:
         """How a `workload` of runtime/programs/workload.h calls it."""
         arguments = ["w->out"] * bool(self.output) + ["w->ok"] * self.has_ok
         for i, kind in enumerate(self.inputs):
-            arguments += [f"w->in[{i}]"] * (kind not in _RANDOM_KINDS)
-            arguments += [f"w->op->in_bytes[{i}]"] * (kind == "digest")
+            arguments += [f"w->in[{i}]"] * (kind not in RANDOM_KINDS)
+            arguments += [f"w->op->in_bytes[{i}]"] * (kind in SIZED_KINDS)
         arguments.append("w->block_count" if self.on_blocks else "w->n")
         return ", ".join(arguments + ["replay", "(void *)&random"] * self.is_random)
 
