@@ -76,8 +76,11 @@ NAME_LOCAL NAME_NOINLINE void NAME_require_scalars(uint8_t *ok, const uint8_t *s
     }
 }
 
-/* The bits of a coordinate's first byte that lie above the field's degree. */
-#define NAME_EXCESS_BITS (0xffU << ((NAME_DEGREE - 1) % 8 + 1) & 0xffU)
+/* The bits of an element's bytes that a reduced one has clear. */
+NAME_INLINE uint32_t NAME_excess(const uint8_t *element) {
+    return (uint32_t)(element[0] | element[NAME_FIELD_BYTES - NAME_BASE_BYTES]) >>
+           ((NAME_BASE_DEGREE - 1) % 8 + 1);
+}
 
 /* Sets ok[i] to whether a point is well encoded and passes the routine's test. */
 NAME_LOCAL void NAME_test_points(NAME_context *ctx, int routine, uint8_t *ok, const uint8_t *points,
@@ -85,7 +88,7 @@ NAME_LOCAL void NAME_test_points(NAME_context *ctx, int routine, uint8_t *ok, co
     NAME_run_curve(ctx, routine, ok, points, NULL, n);
     for (size_t i = 0; i < n; i++) {
         const uint8_t *point = points + i * NAME_POINT_BYTES;
-        const uint32_t excess = (point[1] | point[1 + NAME_FIELD_BYTES]) & NAME_EXCESS_BITS;
+        const uint32_t excess = NAME_excess(point + 1) | NAME_excess(point + 1 + NAME_FIELD_BYTES);
         ok[i] &= (uint8_t)(NAME_is_nonzero((point[0] ^ 4U) | excess) ^ 1);
     }
 }

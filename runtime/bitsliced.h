@@ -1,7 +1,7 @@
 /* The parts of a bitsliced kernel that are the same for every field. Included once a kernel. */
 
 typedef struct {
-    k_vector v[NAME_DEGREE];
+    k_vector v[NAME_BASE_DEGREE];
 } k_element;
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 typedef k_vector k_mask;
 
 /* A sweep over a large element dwarfs its call, and inlining it only makes the code longer. */
-#if NAME_DEGREE > 32
+#if NAME_BASE_DEGREE > 32
 #define K_SWEEP K_FUNCTION NAME_NOINLINE
 #else
 #define K_SWEEP K_FUNCTION
@@ -26,7 +26,7 @@ K_INLINE k_mask k_mask_both(k_mask x, k_mask y) { return k_and(x, y); }
 K_INLINE k_mask k_mask_not(k_mask x) { return k_xor(x, k_splat(~(uint64_t)0)); }
 
 K_SWEEP void k_copy(k_element *r, const k_element *a) {
-    K_LOOP(i, NAME_DEGREE) {
+    K_LOOP(i, NAME_BASE_DEGREE) {
         k_vector x;
         K_LOAD(x, a->v[i]);
         r->v[i] = x;
@@ -34,27 +34,27 @@ K_SWEEP void k_copy(k_element *r, const k_element *a) {
 }
 
 K_SWEEP void k_set(k_element *r, const uint64_t *words) {
-    for (size_t i = 0; i < NAME_DEGREE; i++) {
+    for (size_t i = 0; i < NAME_BASE_DEGREE; i++) {
         r->v[i] = k_splat((0 - (words[i / 64] >> i % 64 & 1)));
     }
 }
 
 K_SWEEP void k_add(k_element *r, const k_element *a, const k_element *b) {
-    for (size_t i = 0; i < NAME_DEGREE; i++) {
+    for (size_t i = 0; i < NAME_BASE_DEGREE; i++) {
         r->v[i] = k_xor(a->v[i], b->v[i]);
     }
 }
 
 /* a where the mask is set, and b elsewhere. */
 K_SWEEP void k_select(k_element *r, k_mask mask, const k_element *a, const k_element *b) {
-    for (size_t i = 0; i < NAME_DEGREE; i++) {
+    for (size_t i = 0; i < NAME_BASE_DEGREE; i++) {
         r->v[i] = k_xor(b->v[i], k_and(mask, k_xor(a->v[i], b->v[i])));
     }
 }
 
 K_SWEEP k_mask k_is_zero(const k_element *a) {
     k_vector any = k_zero();
-    for (size_t i = 0; i < NAME_DEGREE; i++) {
+    for (size_t i = 0; i < NAME_BASE_DEGREE; i++) {
         any = k_or(any, a->v[i]);
     }
     return k_mask_not(any);
@@ -62,7 +62,7 @@ K_SWEEP k_mask k_is_zero(const k_element *a) {
 
 K_SWEEP k_mask k_parity(const k_element *a, const uint64_t *words) {
     k_vector sum = k_zero();
-    for (size_t i = 0; i < NAME_DEGREE; i++) {
+    for (size_t i = 0; i < NAME_BASE_DEGREE; i++) {
         if (words[i / 64] >> i % 64 & 1) {
             sum = k_xor(sum, a->v[i]);
         }
@@ -109,7 +109,7 @@ K_FUNCTION void k_apply_table(k_vector *r, const k_vector *start, const k_vector
             k_tabulate(sums + (group << K_TABLE_GROUP), a + done, count);
             done += count;
         }
-        for (size_t i = 0; i < NAME_DEGREE; i++, indices += K_TABLE_SWEEP) {
+        for (size_t i = 0; i < NAME_BASE_DEGREE; i++, indices += K_TABLE_SWEEP) {
             k_vector x = k_xor(k_look_up(sums, indices, 0), k_look_up(sums, indices, 1));
             x = k_xor(k_xor(x, k_look_up(sums, indices, 2)), k_look_up(sums, indices, 3));
             x = k_xor(k_xor(x, k_look_up(sums, indices, 4)), k_look_up(sums, indices, 5));
@@ -128,5 +128,5 @@ K_INLINE void k_apply(k_linear_map *map, k_element *r, const k_element *a, k_scr
         k_copy(copy, a);
         a = copy;
     }
-    map(r->v, a->v, s->v + NAME_DEGREE);
+    map(r->v, a->v, s->v + NAME_BASE_DEGREE);
 }

@@ -1,6 +1,6 @@
 /* A carry-less kernel's types, masks and word-by-word operations. Included once a kernel. */
 
-#define K_VECTORS ((NAME_FIELD_WORDS + K_SPAN - 1) / K_SPAN)
+#define K_VECTORS ((NAME_BASE_WORDS + K_SPAN - 1) / K_SPAN)
 #define K_VECTOR_WORDS (K_LANES * K_SPAN)
 
 #if defined(__clang__)
@@ -72,11 +72,11 @@ K_INLINE k_vector k_load_words(const uint64_t *words) {
     return x;
 }
 
-/* Vector i of the element that has these NAME_FIELD_WORDS words in every lane. */
+/* Vector i of the element that has these NAME_BASE_WORDS words in every lane. */
 K_INLINE k_vector k_broadcast(const uint64_t *words, size_t i) {
 #if K_SPAN == 2
-    return 2 * i + 1 < NAME_FIELD_WORDS ? k_load_words(words + 2 * i)
-                                        : k_low(k_splat(words[2 * i]), k_zero());
+    return 2 * i + 1 < NAME_BASE_WORDS ? k_load_words(words + 2 * i)
+                                       : k_low(k_splat(words[2 * i]), k_zero());
 #else
     return k_splat(words[i]);
 #endif
@@ -132,15 +132,15 @@ K_INLINE k_vector k_even_bits(k_vector x) {
     return x;
 }
 
-#define K_ROW_WORDS (NAME_FIELD_WORDS + NAME_FIELD_WORDS % 2)
+#define K_ROW_WORDS (NAME_BASE_WORDS + NAME_BASE_WORDS % 2)
 
 /* A linear map: the sum of row i for each term z^i of a reduced a. It reads every row. */
 K_FUNCTION void k_apply_rows(k_element *r, const k_element *a, const uint64_t *rows) {
     k_element sum;
     K_EACH(i, K_VECTORS) { sum.v[i] = k_zero(); }
-    for (size_t word = 0; word < NAME_FIELD_WORDS; word++) {
+    for (size_t word = 0; word < NAME_BASE_WORDS; word++) {
         k_vector bits = k_word_of(a, word);
-        for (size_t left = NAME_MIN(64, NAME_DEGREE - 64 * word); left > 0; left--) {
+        for (size_t left = NAME_MIN(64, NAME_BASE_DEGREE - 64 * word); left > 0; left--) {
             const k_mask mask = k_mask_of_bits(k_and(bits, k_splat(1)));
             K_EACH(i, K_VECTORS) {
                 const k_vector row = K_SPAN == 2 ? k_load_words(rows + 2 * i) : k_splat(rows[i]);

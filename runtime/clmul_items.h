@@ -70,9 +70,9 @@ K_INLINE k_vector k_gather_word(const uint8_t *in, size_t bytes, size_t stride, 
 
 K_INLINE void k_gather(k_element *r, const uint8_t *in, size_t stride, size_t count) {
     K_EACH(i, K_VECTORS) {
-        r->v[i] = k_gather_word(in, NAME_FIELD_BYTES, stride, count, K_SPAN * i);
+        r->v[i] = k_gather_word(in, NAME_BASE_BYTES, stride, count, K_SPAN * i);
 #if K_SPAN == 2
-        r->v[i] = k_low(r->v[i], k_gather_word(in, NAME_FIELD_BYTES, stride, count, 2 * i + 1));
+        r->v[i] = k_low(r->v[i], k_gather_word(in, NAME_BASE_BYTES, stride, count, 2 * i + 1));
 #endif
     }
 }
@@ -86,7 +86,7 @@ K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t co
     } else {
         k_gather(&x, in, stride, count);
     }
-#if !K_LAZY && NAME_DEGREE % 8
+#if !K_LAZY && NAME_BASE_DEGREE % 8
     k_words_canonical(x.v, x.v);
 #endif
     k_copy(r, &x);
@@ -97,11 +97,11 @@ K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_elem
     const uint8_t *words = (const uint8_t *)s->v;
     k_canonical((k_element *)(void *)s->v, a);
     for (size_t lane = 0; lane < count; lane++, out += stride) {
-        K_EACH(i, NAME_FIELD_WORDS) {
-            const size_t width = NAME_MIN(8, NAME_FIELD_BYTES - 8 * i);
+        K_EACH(i, NAME_BASE_WORDS) {
+            const size_t width = NAME_MIN(8, NAME_BASE_BYTES - 8 * i);
             uint64_t word = 0;
             memcpy(&word, words + 8 * (i * K_LANES + lane), 8);
-            NAME_store_big(out + NAME_FIELD_BYTES - 8 * i - width, word, width);
+            NAME_store_big(out + NAME_BASE_BYTES - 8 * i - width, word, width);
         }
     }
 }

@@ -16,7 +16,7 @@ K_FUNCTION k_mask k_comb_entry(k_curve_memory *m, k_slot *slot, size_t comb, siz
     }
     k_look_up_pair(&slot->other,
                    K_COMB_TABLE + comb * (sizeof K_COMB_TABLE / sizeof K_COMB_TABLE[0] / K_COMBS),
-                   index, m->lookup);
+                   index, last, m->lookup);
     return minus;
 }
 

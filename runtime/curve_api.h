@@ -221,7 +221,7 @@ int NAME_point_decompress(NAME_context *ctx, uint8_t *out, uint8_t *ok, const ui
     NAME_test_points(ctx, NAME_ROUTINE_IN_SUBGROUP, ok, out, n);
     for (size_t i = 0; i < n; i++) {
         const uint8_t *in = compressed + i * NAME_COMPRESSED_BYTES;
-        ok[i] &= (uint8_t)(NAME_is_nonzero(((in[0] | 1U) ^ 3U) | (in[1] & NAME_EXCESS_BITS)) ^ 1);
+        ok[i] &= (uint8_t)(NAME_is_nonzero(((in[0] | 1U) ^ 3U) | NAME_excess(in + 1)) ^ 1);
     }
     NAME_wipe_stack();
     return NAME_conclude(out, NAME_POINT_BYTES, ok, n);

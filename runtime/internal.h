@@ -6,7 +6,10 @@
 
 #define NAME_MIN(x, y) ((x) < (y) ? (x) : (y))
 #define NAME_MAX(x, y) ((x) > (y) ? (x) : (y))
-#define NAME_FIELD_WORDS ((NAME_DEGREE + 63) / 64)
+#define NAME_BASE_DEGREE (NAME_DEGREE / NAME_HALVES)
+#define NAME_BASE_BYTES (NAME_FIELD_BYTES / NAME_HALVES)
+#define NAME_BASE_WORDS ((NAME_BASE_DEGREE + 63) / 64)
+#define NAME_FIELD_WORDS (NAME_HALVES * NAME_BASE_WORDS)
 
 /* The arrays of one call. */
 typedef struct {

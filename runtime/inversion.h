@@ -13,7 +13,7 @@ K_FITS(k_inverse_memory);
 
 /* Fills each `inverse`. A zero gives zero and harms no other. */
 K_FUNCTION void k_invert_all(k_divisor *d, size_t count, k_work *w) {
-    if (K_GROUP == 1 || count == 1) {
+    if (count == 1) {
         k_invert(&d->inverse, &d->value, w);
         return;
     }

@@ -5,6 +5,12 @@ typedef struct {
     k_element y;
 } k_pair;
 
+/* Tables hold pairs as runs of elements of the base field. */
+#define K_PAIR_HALVES ((size_t)2 * NAME_HALVES)
+K_INLINE k_half *k_half_of(k_pair *pair, size_t i) {
+    return K_HALF(i < NAME_HALVES ? &pair->x : &pair->y, i % NAME_HALVES);
+}
+
 /* One block's progress, while its group gathers for a shared inversion. */
 typedef struct {
     k_pair point;
@@ -19,7 +25,7 @@ typedef struct {
 #ifdef K_HELD
     k_element held[K_HELD]; /* by the method of multiplying a point */
 #endif
-#ifdef K_COMB_TEETH
+#ifdef K_LOOKUP_VECTORS
     k_vector lookup[K_LOOKUP_VECTORS];
 #endif
     /* NOLINTNEXTLINE(bugprone-branch-clone): the branches differ on other kernels */

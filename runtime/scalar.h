@@ -137,12 +137,14 @@ NAME_LOCAL void NAME_scalar_mul(NAME_scalar *r, const NAME_scalar *a, const NAME
     NAME_scalar_settle(r, &sum, (NAME_limb)top);
 }
 
+#define NAME_ITEM_BITS (8 * (NAME_FIELD_BYTES - NAME_BASE_BYTES) + NAME_BASE_DEGREE)
+
 /* A field element's bytes, as a number modulo the order. */
 NAME_LOCAL void NAME_scalar_from_field(NAME_scalar *r, const uint8_t *in) {
-#if NAME_DEGREE - NAME_ORDER_BITS < 2 && NAME_FIELD_BYTES <= (NAME_SCALAR_BYTES + 7) / 8 * 8
+#if NAME_ITEM_BITS - NAME_ORDER_BITS < 2 && NAME_FIELD_BYTES <= (NAME_SCALAR_BYTES + 7) / 8 * 8
     /* Under the usual cofactors it is below four times the order. */
     NAME_scalar_read(r, in, NAME_FIELD_BYTES);
-    for (int i = 0; i < (NAME_DEGREE > NAME_ORDER_BITS ? 3 : 1); i++) {
+    for (int i = 0; i < (NAME_ITEM_BITS > NAME_ORDER_BITS ? 3 : 1); i++) {
         NAME_scalar_settle(r, r, 0);
     }
 #else

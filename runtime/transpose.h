@@ -81,11 +81,11 @@ K_INLINE void k_gather(k_vector *v, const uint8_t *in, size_t bytes, size_t stri
 /* Reads `count` items that are `stride` bytes apart, modulo the field's polynomial. */
 K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t count, k_scratch *s) {
     static const uint16_t lower_terms[] = NAME_LOWER_TERMS;
-    k_gather(s->v, in, NAME_FIELD_BYTES, stride, count);
-    for (size_t excess = 8 * NAME_FIELD_BYTES - NAME_DEGREE; excess-- > 0;) {
+    k_gather(s->v, in, NAME_BASE_BYTES, stride, count);
+    for (size_t excess = 8 * NAME_BASE_BYTES - NAME_BASE_DEGREE; excess-- > 0;) {
         for (size_t i = 0; i < sizeof lower_terms / sizeof lower_terms[0]; i++) {
             k_vector *term = s->v + excess + lower_terms[i];
-            *term = k_xor(*term, s->v[excess + NAME_DEGREE]);
+            *term = k_xor(*term, s->v[excess + NAME_BASE_DEGREE]);
         }
     }
     k_copy(r, (const k_element *)(const void *)s->v);
@@ -94,9 +94,10 @@ K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t co
 K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_element *a,
                          k_scratch *s) {
     k_vector *v = s->v;
-    size_t bytes = NAME_FIELD_BYTES;
+    size_t bytes = NAME_BASE_BYTES;
     k_copy((k_element *)(void *)v, a);
-    memset(v + NAME_DEGREE, 0, (K_TILES(NAME_FIELD_BYTES) * K_TILE - NAME_DEGREE) * sizeof *v);
+    memset(v + NAME_BASE_DEGREE, 0,
+           (K_TILES(NAME_BASE_BYTES) * K_TILE - NAME_BASE_DEGREE) * sizeof *v);
     for (; bytes >= K_TILE_BYTES; bytes -= K_TILE_BYTES, v += K_TILE) {
         k_scatter_tile(out + bytes - K_TILE_BYTES, v, K_TILE_BYTES, stride, count);
     }

@@ -21,7 +21,7 @@ def test_chains_are_shortest(goal, length):
 def test_inversion_matches_euclid_at_the_stated_cost(name):
     field = load_target(name).field
     for value in (0, 1, 2, (1 << field.degree) - 1):
-        inverse = invert(Known(field, value, Counter()), field.degree)
+        inverse = invert(Known(field, value, Counter()), field)
         assert inverse.value == field.inv(value)
         links = len(addition_chain(field.degree - 1)) - 1
         assert (inverse.counts["M"], inverse.counts["S"]) == (links, field.degree - 1)

@@ -167,7 +167,7 @@ def test_a_shared_inversion_passes_over_zeros():
         products = [inversion.nonzero(first)]
         for value in others:
             products.append(inversion.gather_divisor(products[-1], value))
-        inverse = inversion.invert(products.pop(), curve.field.degree)
+        inverse = inversion.invert(products.pop(), curve.field)
         for value in reversed(others):
             own, inverse = inversion.peel_divisor(inverse, products.pop(), value)
             assert own.value == curve.field.inv(value.value)

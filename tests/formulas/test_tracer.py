@@ -53,6 +53,7 @@ def interpret(tracer, field, memory):
         "mul_sum": lambda a, b, c, d: field.mul(a, b) ^ field.mul(c, d),
         "square": field.square,
         "square_times": lambda a, times: Known(field, a, Counter()).square(times).value,
+        "half_trace": field.half_trace,
         "select": lambda mask, a, b: a if mask else b,
         "is_zero": lambda a: a == 0,
         "parity": lambda a, bits: (a & bits).bit_count() % 2,
@@ -86,7 +87,7 @@ def interpret(tracer, field, memory):
 @pytest.mark.parametrize("name", ["sect113r1", "sect163k1", "curve2251", "c2pnb208w1"])
 def test_traced_statements_agree_with_every_formula(name, fusion):
     target, draw = load_target(name), random.Random(0)
-    field, known = target.field, {"curve": target.curve, "degree": target.field.degree}
+    field, known = target.field, {"curve": target.curve, "field": target.field}
     tracer = Tracer(fusion)
     for formula in FORMULAS:
         formula.trace(tracer, target)

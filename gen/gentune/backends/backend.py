@@ -38,6 +38,10 @@ class Cycles(NamedTuple):
     square: float
     convert: float  # to pack it or unpack it
 
+    def doubled(self) -> "Cycles":
+        """Those of a tower on this field."""
+        return Cycles(3 * self.mul + self.square, 2.5 * self.square, 2 * self.convert)
+
 
 class Fusion(NamedTuple):
     """The passes over formulas that a kernel asks for."""
@@ -54,6 +58,8 @@ class Usage(NamedTuple):
     runs: Collection[int] = ()  # the counts that `k_square_times` is given
     sums: bool = False  # whether they call `k_mul_sum`
     twins: bool = False
+    sqrt: bool = False
+    half_trace: bool = False
 
 
 class Backend(Protocol):
@@ -91,7 +97,11 @@ class Backend(Protocol):
         isa: Isa,
         choices: Choices,
         constants: Sequence[int],
-        sqrt: bool,
         usage: Usage,
     ) -> FieldCode:
-        """The field's code, with `k_scale_I` for each of the constants and `k_sqrt` if asked."""
+        """A base field's code, with `k_scale_I` for each of the constants."""
+
+    def fuse_tower(
+        self, field: Field, isa: Isa, choices: Choices, usage: Usage
+    ) -> tuple[str, Mapping[str, object]] | None:
+        """A template and its values, if the back end has its own products for a tower."""

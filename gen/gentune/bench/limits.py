@@ -32,7 +32,7 @@ class Limit:
 
 def product_limit(track: Track, kernel: Kernel, field: Field) -> Limit | None:
     """None for a kernel that makes its products of integer ones, as no one unit limits that."""
-    isa = kernel.isa
+    isa, halves, field = kernel.isa, len(field.halves(0)), field.base
     if "product0" not in isa.ops:
         gates = _MERGED_GATES.get(field.degree) or fewest_gates(field.degree)
         name, op, needed = "logic", "xor", gates / kernel.lanes
@@ -47,7 +47,7 @@ def product_limit(track: Track, kernel: Kernel, field: Field) -> Limit | None:
     shape = {"chains": _CHAINS, "unroll": _UNROLL, "rounds": _ROUNDS}
     objects = track.compile([render("timing/rate.c.j2", isa=isa, unit=unit, op=op, **shape)])
     entrant = Entrant(objects, {"rate": Case(unit, 0, f"the {name} rate")})
-    return Limit(name, entrant, _CHAINS * _UNROLL * _ROUNDS, needed)
+    return Limit(name, entrant, _CHAINS * _UNROLL * _ROUNDS, needed * (2 * halves - 1))
 
 
 def fewest_gates(size: int) -> int:

@@ -21,6 +21,8 @@ _NEEDS_PCLMUL = """#include <NTL/ALL_FEATURES.h>
 
 def ntl_entrants(track: Track, field: Field, notify: Notify) -> dict[str, Entrant]:
     """NTL, if it is installed, under a name that says whether it was built without PCLMUL."""
+    if field != field.base:
+        return {}
     x, y = (random.Random(seed).randrange(1, 1 << field.degree) for seed in (1, 2))
     results = {
         "block_mul": field.mul(x, y),

@@ -15,6 +15,8 @@ _LARGEST_DEGREE = 661
 
 def openssl_entrant(track: Track, target: Target, notify: Notify) -> Entrant | None:
     field, curve = target.field, target.curve
+    if field != field.base:
+        return None
     if len(field.exponents) not in (3, 5) or field.degree > _LARGEST_DEGREE:
         notify(f"note: OpenSSL takes only trinomials and pentanomials up to {_LARGEST_DEGREE}")
         return None

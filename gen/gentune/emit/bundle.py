@@ -110,7 +110,7 @@ def routine_cost(plan: Plan, source: KernelSource, routine: str) -> Cost:
         mul, square = entry.costs["block_mul"].block, entry.costs["block_sqr"].block
         cycles = cycles._replace(mul=mul, square=square)
     work = needs(routine, plan.target, source.scheme)
-    return estimate(work, plan.target.field.degree, cycles, source.group)
+    return estimate(work, plan.target.field, cycles, source.group)
 
 
 def _tables_read(sources: Sequence[KernelSource], library: Files) -> list[Table]:

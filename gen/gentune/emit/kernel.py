@@ -1,10 +1,12 @@
 """Writes one kernel's C file: its field, its traced formulas and the loops around them."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gentune.backends.backend import Backend, Choices, FieldCode, Table
+from gentune.backends.backend import Choices, FieldCode, Table
 from gentune.backends.kernels import Kernel
+from gentune.backends.tower import field_code
 from gentune.emit import parts
 from gentune.emit.comb import Comb, comb_entries, comb_start
 from gentune.emit.multipliers import Multiplier
@@ -36,36 +38,41 @@ def kernel_source(
     target: Target, kernel: Kernel, choices: Choices, scheme: Scheme, routines: Sequence[str]
 ) -> KernelSource:
     field, backend = target.field, kernel.backend
-    wanted = (part for name in routines for part in needs(name, target, scheme).parts)
-    used = sorted(dict.fromkeys(wanted), key=lambda part: part.rank)
+    wanted = [needs(name, target, scheme) for name in routines]
+    used = sorted(dict.fromkeys(p for each in wanted for p in each.parts), key=lambda p: p.rank)
+    method = _joined([multiplier for each in wanted for multiplier in each.multipliers])
     scheme = Scheme(
-        scheme.comb if parts.LOOKUP in used else None,
+        scheme.comb if parts.FIXED_BASE in used else None,
         scheme.variable if parts.VARIABLE_BASE in used else LADDER,
     )
-    method = Multiplier((), 0, 0)
-    if target.curve and parts.VARIABLE_BASE in used:
-        method = scheme.multiplier(target.curve)
     scalar_bytes = max(target.curve.scalar_bytes, method.digit_bytes) if target.curve else 0
     tracer = Tracer(backend.fusion(field, choices))
     for formula in dict.fromkeys(formula for part in used for formula in part.formulas):
         formula.trace(tracer, target)
-    sqrt = "field_sqrt" in routines
-    code = backend.generate(field, kernel.isa, choices, tracer.factors, sqrt, tracer.usage)
+    usage = tracer.usage._replace(sqrt=tracer.usage.sqrt or "field_sqrt" in routines)
+    code = field_code(backend, field, kernel.isa, choices, tracer.factors, usage)
 
     tables, macros = list(code.tables), {part.macro: "1" for part in used if part.macro}
-    sizes = {"K_HELD": method.held, "K_DIGIT_BYTES": method.digit_bytes}
     macros |= {name: str(value) for name, value in method.macros.items()}
-    macros |= {name: str(size) for name, size in sizes.items() if size}
+    entries = [len(runs[0]) for runs in method.tables.values()]
+    for macro, runs in method.tables.items():
+        # Named by its content, so that the kernels which agree on it share it.
+        name = f"{backend.name}_{hashlib.sha256(repr(runs).encode()).hexdigest()[:8]}"
+        tables.append(backend.point_table(name, field, runs))
+        macros[macro] = f"NAME_{name}"
     if scheme.comb and target.curve:
-        entries = comb_entries(target.curve, scheme.comb)
-        tables.append(backend.point_table(f"{backend.name}_{scheme.comb}", field, entries))
-        macros |= _comb_macros(backend, target.curve, scheme.comb, tables[-1])
-
+        runs = comb_entries(target.curve, scheme.comb)
+        tables.append(backend.point_table(f"{backend.name}_{scheme.comb}", field, runs))
+        macros |= _comb_macros(target.curve, scheme.comb, tables[-1])
+        entries.append(scheme.comb.entries)
+    lookup = backend.lookup_vectors(max(entries)) if entries else 0
+    sizes = {"K_HELD": method.held, "K_DIGIT_BYTES": method.digit_bytes, "K_LOOKUP_VECTORS": lookup}
+    macros |= {name: str(size) for name, size in sizes.items() if size}
     temporaries = max([1, *(function.temporaries for function in tracer.functions)])
     group = max(1, min(_LARGEST_GROUP, _GROUP_BYTES // code.element_bytes))
     memory = code.scratch_bytes + (1 + temporaries + 2 * group) * code.element_bytes
     if parts.POINTS in used:
-        memory += _curve_memory(kernel, code, scheme, method, group, scalar_bytes)
+        memory += _curve_memory(kernel, code, lookup, method, group, scalar_bytes)
     memory += -memory % 64
 
     description = backend.describe(field, choices)
@@ -84,7 +91,8 @@ def kernel_source(
         log_lanes=code.lanes.bit_length() - 1,
         macros=macros,
         temporaries=temporaries,
-        constants=tracer.values,
+        constants=map(field.in_words, tracer.values),
+        is_tower=field != field.base,
         functions=tracer.functions,
         headers=dict.fromkeys(part.header.format(backend=backend.name) for part in used),
         routines=routines,
@@ -92,10 +100,23 @@ def kernel_source(
     return KernelSource(kernel, scheme, description, text, tables, group, memory)
 
 
+def _joined(methods: Sequence[Multiplier]) -> Multiplier:
+    """What serves them all. They take turns in the same memory."""
+    return Multiplier(
+        (),
+        0,
+        0,
+        {name: value for method in methods for name, value in method.macros.items()},
+        max((method.held for method in methods), default=0),
+        max((method.digit_bytes for method in methods), default=0),
+        {name: runs for method in methods for name, runs in method.tables.items()},
+    )
+
+
 def _curve_memory(
     kernel: Kernel,
     code: FieldCode,
-    scheme: Scheme,
+    lookup: int,
     method: Multiplier,
     group: int,
     scalar_bytes: int,
@@ -104,17 +125,17 @@ def _curve_memory(
     vector = kernel.isa.bits // 8
     scalars = max(vector, 8 * code.lanes) * -(-scalar_bytes // 8)
     slot = 4 * code.element_bytes + scalars + vector
-    lookup = kernel.backend.lookup_vectors(scheme.comb.entries) if scheme.comb else 0
     flags = max(64, code.lanes) + code.lanes * method.digit_bytes + vector
     return group * slot + (4 + method.held) * code.element_bytes + lookup * vector + flags
 
 
-def _comb_macros(backend: Backend, curve: Curve, comb: Comb, table: Table) -> dict[str, str]:
+def _comb_macros(curve: Curve, comb: Comb, table: Table) -> dict[str, str]:
     return {
         "K_COMBS": str(comb.count),
         "K_COMB_TEETH": str(comb.teeth),
         "K_COMB_SPACING": str(comb.spacing),
         "K_COMB_TABLE": f"NAME_{table.name}",
-        "K_COMB_START": "{" + ", ".join(map(words, comb_start(curve, comb))) + "}",
-        "K_LOOKUP_VECTORS": str(backend.lookup_vectors(comb.entries)),
+        "K_COMB_START": "{"
+        + ", ".join(words(curve.field.in_words(x)) for x in comb_start(curve, comb))
+        + "}",
     }

@@ -1,8 +1,9 @@
 """What each method of multiplying a point asks of a kernel."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from gentune.backends.backend import Pair
 from gentune.emit import parts
 from gentune.emit.parts import Part
 from gentune.reference.curve import Curve
@@ -10,7 +11,7 @@ from gentune.reference.curve import Curve
 
 @dataclass(frozen=True)
 class Multiplier:
-    """Its parts define `k_multiply_point`; runtime/multiply.h states that function's contract."""
+    """Its parts define a function that multiplies, such as those of runtime/multiply.h."""
 
     parts: tuple[Part, ...]  # each after those that it calls
     products: float  # for the cost model
@@ -18,6 +19,8 @@ class Multiplier:
     macros: Mapping[str, object] = field(default_factory=dict)
     held: int = 0  # the elements of m->held
     digit_bytes: int = 0  # of a recoded scalar, if it recodes
+    # Public tables for `k_look_up_pair`, each a run of equal ones, by the macro that names it.
+    tables: Mapping[str, Sequence[Sequence[Pair]]] = field(default_factory=dict)
 
 
 def ladder_work(bits: int) -> tuple[float, float]:

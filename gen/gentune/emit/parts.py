@@ -20,7 +20,7 @@ class Formula(NamedTuple):
     masks: str = ""
 
     def trace(self, tracer: Tracer, target: Target) -> None:
-        known = {"curve": target.curve, "degree": target.field.degree}
+        known = {"curve": target.curve, "field": target.field}
         wanted = {
             name: known[name] for name in signature(self.function).parameters if name in known
         }

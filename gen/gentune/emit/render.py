@@ -57,7 +57,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["GATES"] = GATES
+    environment.globals |= {"GATES": GATES, "render": render}
     environment.filters |= {
         "comment": _comment,
         "numbers": _numbers,

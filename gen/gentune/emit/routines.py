@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from gentune.backends.backend import Cycles
 from gentune.emit import parts
-from gentune.emit.multipliers import ladder_work
+from gentune.emit.multipliers import Multiplier, ladder_work
 from gentune.emit.parts import Part
 from gentune.emit.scheme import Scheme
 from gentune.formulas.inversion import addition_chain
 from gentune.formulas.membership import traces_decide
 from gentune.plans.plan import MOST_CYCLES, Cost
 from gentune.reference.curve import Curve
+from gentune.reference.field import Field
 from gentune.reference.target import Target
 
 
@@ -23,6 +24,7 @@ class Needs(NamedTuple):
     squares: float
     conversions: float
     inversions: int = 0  # which a group of blocks shares
+    multipliers: tuple[Multiplier, ...] = ()
 
 
 def _on_points(*own: Part) -> tuple[Part, ...]:
@@ -46,7 +48,7 @@ def _fixed_base(curve: Curve, scheme: Scheme) -> Needs:
 def _variable_base(curve: Curve, scheme: Scheme) -> Needs:
     method = scheme.multiplier(curve)
     used = _on_points(*method.parts, parts.VARIABLE_BASE)
-    return Needs(used, method.products, method.squares, 5, 1)
+    return Needs(used, method.products, method.squares, 5, 1, (method,))
 
 
 def _in_subgroup(curve: Curve, _: Scheme) -> Needs:
@@ -90,9 +92,12 @@ def needs(routine: str, target: Target, scheme: Scheme) -> Needs:
     return _CURVE_ROUTINES[routine](target.curve, scheme)
 
 
-def estimate(work: Needs, degree: int, cycles: Cycles, group: int) -> Cost:
+def estimate(work: Needs, field: Field, cycles: Cycles, group: int) -> Cost:
     """The cost model's cycles for a routine whose blocks share an inversion `group` at a time."""
-    one = (len(addition_chain(degree - 1)) - 1) * cycles.mul + (degree - 1) * cycles.square
+    m = field.base.degree
+    one = (
+        ((len(addition_chain(m - 1)) - 1) * cycles.mul + (m - 1) * cycles.square) * m / field.degree
+    )
     link = 3 * cycles.mul + 45  # each link of the shared chain also waits for the one before
     shared = work.inversions * (one / group + link * (group > 1))
     block = work.products * cycles.mul + work.squares * cycles.square + shared

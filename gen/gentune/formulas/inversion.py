@@ -4,6 +4,7 @@ from functools import cache
 from itertools import count, pairwise
 
 from gentune.formulas.element import E
+from gentune.reference.field import Field
 
 
 @cache
@@ -29,7 +30,17 @@ def addition_chain(goal: int) -> tuple[int, ...]:
     return next(chain for steps in count(1) if (chain := extend((1,), steps)))
 
 
-def invert(a: E, degree: int) -> E:
+def invert(a: E, field: Field) -> E:
+    """1/a, with 1/0 = 0. A tower inverts only the norm, which lies in its base field."""
+    if field == field.base:
+        return _inverse_power(a, field.degree)
+    c0, c1 = a.halves()
+    both = c0 + c1
+    inverse = _inverse_power(both * c0 + c1.square(), field.base.degree)
+    return (both * inverse).join(c1 * inverse)
+
+
+def _inverse_power(a: E, degree: int) -> E:
     """a^(2^m - 2), so that 1/0 = 0. Cost: m - 1 squarings, and a product for each link."""
     powers = {1: a}  # k -> a^(2^k - 1)
     for k, following in pairwise(addition_chain(degree - 1)):

@@ -1,4 +1,4 @@
-"""Roots of x^2 + x = c, along the same addition chains as inversion."""
+"""Roots of x^2 + x = c, by a table or along the same addition chains as inversion."""
 
 from itertools import pairwise
 
@@ -6,11 +6,20 @@ from gentune.formulas.element import E
 from gentune.formulas.inversion import addition_chain
 from gentune.reference.field import Field
 
+_LARGEST_TABLED = 320  # a table of half-traces grows as the square of the degree
+
 
 def solve_quadratic(c: E, field: Field) -> E:
-    """A root, if c has trace 0."""
+    """A root, if c has trace 0. In a tower it is otherwise one for c + u."""
+    if field != field.base:
+        c0, c1 = c.halves()
+        x1 = solve_quadratic(c1, field.base)
+        x1 = x1.unless((x1 + c0).parity(field.base.trace_mask), x1 + 1)
+        return solve_quadratic(c0 + x1.square(), field.base).join(x1)
     if field.degree % 2 == 0:
         return _solve_in_even_degree(c, field)
+    if field.degree <= _LARGEST_TABLED:
+        return c.half_trace()
     sums = {1: c}  # k -> the sum of c^(4^i) over i < k; the last is the half-trace
     for k, following in pairwise(addition_chain((field.degree + 1) // 2)):
         sums[following] = sums[k].square(2 * (following - k)) + sums[following - k]

@@ -9,6 +9,7 @@ from gentune.backends.backend import Fusion, Usage
 from gentune.formulas.fusion import fuse
 
 _MASK_OPS = ("is_zero", "parity", "mask_both", "mask_differ", "mask_not")
+_SCRATCH_OPS = ("mul", "mul_sum", "square", "scale", "sqrt", "half_trace")
 _RETURNED = "return"
 
 
@@ -30,9 +31,14 @@ class Traced:
     operands: tuple["Traced", ...] = ()
     detail: int = 0
     is_twin: bool = False  # computed in one call with the value before it
+    is_half: bool = False  # in a tower's base field; it lies in the lower half of its temporary
 
     def _then(self, op: str, *others: "Traced", detail: int = 0) -> "Traced":
-        return self.tracer.record(Traced(self.tracer, op, (self, *others), detail))
+        operands = (self, *others)
+        on_halves = any(x.is_half for x in operands) and op != "join"
+        value = Traced(self.tracer, "half_" * on_halves + op, operands, detail)
+        value.is_half = op == "part" or (on_halves and op not in _MASK_OPS)
+        return self.tracer.record(value)
 
     def __add__(self, other: "Traced | int") -> "Traced":
         if isinstance(other, int):
@@ -49,8 +55,30 @@ class Traced:
     def square(self, times: int = 1) -> "Traced":
         return self._then("square", detail=times) if times else self
 
+    def sqrt(self) -> "Traced":
+        return self._then("sqrt")
+
+    def half_trace(self) -> "Traced":
+        return self._then("half_trace")
+
+    def conjugate(self) -> "Traced":
+        return self._then("conjugate")
+
+    def halves(self) -> tuple["Traced", "Traced"]:
+        return self._then("part", detail=0), self._then("part", detail=1)
+
+    def join(self, c1: "Traced") -> "Traced":
+        return self._then("join", c1)
+
     def constant(self, value: int) -> "Traced":
-        return self.tracer.record(Traced(self.tracer, "set", (), value))
+        op = "half_" * self.is_half + "set"
+        return self.tracer.record(Traced(self.tracer, op, (), value, is_half=self.is_half))
+
+    @property
+    def kind(self) -> str:
+        """The operation, in whichever field."""
+        on_halves = any(x.is_half for x in (self, *self.operands))
+        return self.op.removeprefix("half_") if on_halves else self.op
 
     def is_zero(self) -> "Traced":
         return self._then("is_zero")
@@ -143,18 +171,18 @@ class Tracer:
         for time, value in enumerate(self._tape):
             if id(value) not in last_use:
                 continue
-            operands = [where[id(operand)] for operand in value.operands]
+            operands = [_place(operand, where[id(operand)]) for operand in value.operands]
             if value.op == "factor":
                 where[id(value)] = f"&k_factor_{_number(self.factors, value.detail)}.element"
                 continue
-            if value.op in _MASK_OPS:
-                if value.op == "parity":
+            if value.kind in _MASK_OPS:
+                if value.kind == "parity":
                     operands.append(f"k_constant_{_number(self.values, value.detail)}")
                 where[id(value)] = f"mask{time}"
                 statements.append(f"k_mask mask{time} = k_{value.op}({', '.join(operands)});")
                 continue
             # A linear map in place would cost a bitsliced kernel an extra copy.
-            free_by = time - (value.op in ("square", "scale"))
+            free_by = time - (value.kind in ("square", "scale"))
             target = wanted.get(id(value))
             if target is None or busy_until.get(target, -1) > free_by:
                 target = temporary(free_by)
@@ -178,19 +206,28 @@ class Tracer:
         return statements, len(temporaries)
 
     def _call(self, value: Traced, target: str, operands: list[str]) -> str:
-        op, arguments = value.op, [target, *operands]
-        if op == "set":
+        op, kind, arguments = value.op, value.kind, [_place(value, target), *operands]
+        if kind == "set":
             arguments.append(f"k_constant_{_number(self.values, value.detail)}")
-        elif op == "scale":
+        elif kind == "scale":
             op = f"scale_{_number(self.factors, value.detail)}"
-        elif op == "square" and value.detail > 1:
-            op, arguments = "square_times", [*arguments, str(value.detail)]
+        elif kind == "part":
+            op, arguments[1] = "half_copy", f"K_C{value.detail}({operands[0]})"
+        elif kind == "square" and value.detail > 1:
+            op, arguments = f"{op}_times", [*arguments, str(value.detail)]
             self.usage = self.usage._replace(runs={*self.usage.runs, value.detail})
-        elif op == "mul_sum":
-            self.usage = self.usage._replace(sums=True)
-        if value.op in ("mul", "mul_sum", "square", "scale"):
-            arguments.append("&w->scratch")
+        self.usage = self.usage._replace(
+            sums=self.usage.sums or kind == "mul_sum",
+            sqrt=self.usage.sqrt or kind == "sqrt",
+            half_trace=self.usage.half_trace or kind == "half_trace",
+        )
+        if kind in _SCRATCH_OPS:
+            arguments.append("&w->scratch" + ".base" * value.is_half)
         return f"k_{op}({', '.join(arguments)});"
+
+
+def _place(value: Traced, element: str) -> str:
+    return f"K_C0({element})" if value.is_half else element
 
 
 def _number(known: list[int], constant: int) -> int:

@@ -41,6 +41,11 @@ class Field:
         """The elements in order, for a number below 2^degree."""
         return number
 
+    def in_words(self, a: int, words: int = 0) -> int:
+        """The element with each half on whole 64-bit words: so many, or as few as it needs."""
+        bits = 64 * (words or -(-self.base.degree // 64))
+        return sum(half << bits * i for i, half in enumerate(self.halves(a)))
+
     def is_reduced(self, a: int) -> bool:
         return not any(half >> self.base.degree for half in self.halves(a))
 
@@ -82,6 +87,14 @@ class Field:
         for _ in range(self.degree // 2):
             total = self.square(self.square(total)) ^ a
         return total
+
+    @cached_property
+    def half_traces(self) -> tuple[int, ...]:
+        """That of each z^i. An even power's is the square of its root's."""
+        found = [self.half_trace(1)]
+        for i in range(1, self.degree):
+            found.append(self.half_trace(1 << i) if i % 2 else self.square(found[i // 2]))
+        return tuple(found)
 
     def solve_quadratic(self, c: int) -> int | None:
         """A root x of x^2 + x = c, if there is one. The other is x + 1."""

@@ -25,7 +25,7 @@ class Tower(Field):
 
     @cached_property
     def u(self) -> int:
-        return 256**self.base.byte_length
+        return 1 << 8 * self.base.byte_length
 
     def halves(self, a: int) -> tuple[int, ...]:
         return a % self.u, a // self.u

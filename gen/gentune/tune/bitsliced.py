@@ -34,6 +34,7 @@ _FUSED_FINALISTS = 60
 
 
 def finalists(session: Session, kernel: Kernel, field: Field, deadline: Deadline) -> list[Choices]:
+    field = field.base
     tuner = _Tuner(session, kernel, field.degree)
     if session.exhaustive:
         ranked = tuner.enumerate(session.exhaustive, deadline)
@@ -50,6 +51,7 @@ def finalists(session: Session, kernel: Kernel, field: Field, deadline: Deadline
 
 def estimate(kernel: Kernel, field: Field) -> Choices:
     """The cost model's strategy, with the leaves' schedules chosen by counting instructions."""
+    field = field.base
     steps = {
         size: promising_leaves(size, kernel.isa, Deadline.after(float("inf")))[0]
         if isinstance(step, Leaf)

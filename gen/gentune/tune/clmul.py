@@ -39,8 +39,9 @@ def finalists(session: Session, kernel: Kernel, field: Field, deadline: Deadline
         room = int(min(_LARGEST_RACE, searching.left / each))
 
     best = ranked[:_FINALISTS]
-    runs = [high - low for low, high in pairwise(addition_chain(field.degree - 1))]
+    runs = [high - low for low, high in pairwise(addition_chain(field.base.degree - 1))]
     if deadline.left and max(runs, default=0) >= SHORTEST_TABLED_RUN:
+        timer = RecipeTimer(session, kernel, field.base)
         shortest = _TABLE_GAIN * timer.squares_per_table(best[0], min(0.1, deadline.left))
         tables = sum(run >= max(shortest, SHORTEST_TABLED_RUN) for run in set(runs))
         tables = min(tables, max(options(field, kernel.isa)["tables"]))

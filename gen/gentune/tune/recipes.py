@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gentune.backends.clmul import isas
-from gentune.backends.clmul.recipe import Recipe, describe, word_count
+from gentune.backends.clmul.recipe import Recipe, describe
 from gentune.backends.clmul.writer import Writer
 from gentune.backends.kernels import Kernel
 from gentune.emit.render import render, runtime
@@ -84,20 +84,22 @@ class RecipeTimer:
 
     def _source(self, units: Sequence[str], run: int = 0) -> str:
         field, isa = self.field, self.kernel.isa
-        start = [random.Random(seed).getrandbits(field.degree) for seed in range(4)]
+        start = [field.element(random.Random(i).getrandbits(field.degree)) for i in range(4)]
+        writer = Writer(field, isa, Recipe())
+        words = writer.stored_words
         headers = ["clmul_holes.h", "clmul.h"] if isas.uses_holes(isa) else ["clmul.h"]
         return render(
             "timing/recipes.c.j2",
             isa=isa,
             degree=field.degree,
-            words=word_count(field),
+            words=words * len(field.halves(0)),
             lanes=self.kernel.lanes,
             span=isas.span(isa),
             twin_vector=isas.TWIN_VECTOR if isas.has_twins(isa) else None,
             headers=map(runtime, headers),
-            start=start,
-            expected=_mix(field, *start),
-            canonical=Writer(field, isa, Recipe()).canonical(),
+            start=[field.in_words(x, words) for x in start],
+            expected=[field.in_words(x, words) for x in _mix(field, *start)],
+            canonical=writer.canonical(),
             recipes=[(unit, self._bodies[unit]) for unit in units],
             run=run,
         )

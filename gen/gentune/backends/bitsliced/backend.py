@@ -82,15 +82,17 @@ class Bitsliced:
         return isa.bits
 
     def default_choices(self, field: Field, isa: Isa) -> Choices:
-        return model_strategy(field.degree, isa).to_choices()
+        return model_strategy(field.base.degree, isa).to_choices()
 
     def check_choices(self, field: Field, isa: Isa, choices: object) -> Choices:
-        return Strategy.from_choices(field.degree, choices).to_choices()
+        return Strategy.from_choices(field.base.degree, choices).to_choices()
 
     def describe(self, field: Field, choices: Choices) -> str:
         return f"({choices['strategy']})"
 
     def cycles(self, field: Field, isa: Isa, choices: Choices) -> Cycles:
+        if field != field.base:
+            return self.cycles(field.base, isa, choices).doubled()
         m, (_, scale) = field.degree, speed(isa)
         product = strategy_cycles(Strategy.from_choices(m, choices), isa)
         fold = scale * m * min(len(field.exponents) / 2.5, m / 8)
@@ -105,7 +107,8 @@ class Bitsliced:
 
     def point_table(self, name: str, field: Field, combs: Sequence[Sequence[Pair]]) -> Table:
         """A byte for each coefficient of eight entries; see runtime/bitsliced_lookup.h."""
-        bits = linear.bit_matrix([x for comb in combs for pair in comb for x in pair], field)
+        halves = [x for comb in combs for pair in comb for e in pair for x in field.halves(e)]
+        bits = linear.bit_matrix(halves, field.base)
         span = min(8, len(combs[0]) // 8)
         by_coefficient = bits.reshape(-1, 8 * span, 2 * field.degree).transpose(0, 2, 1)
         return Table(name, "uint8_t", np.packbits(by_coefficient, 2, "little").tobytes())
@@ -119,7 +122,6 @@ class Bitsliced:
         isa: Isa,
         choices: Choices,
         constants: Sequence[int],
-        sqrt: bool,
         usage: Usage,
     ) -> FieldCode:
         m = field.degree
@@ -131,7 +133,8 @@ class Bitsliced:
             products = {n: proven_program(n, step, isa) for n, step in reversed(strategy.steps)}
         wanted = {"square": linear.squaring(field)}
         wanted |= {} if fused else {"reduce": linear.reduction(field)}
-        wanted |= {"sqrt": linear.square_root(field)} if sqrt else {}
+        wanted |= {"sqrt": linear.square_root(field)} if usage.sqrt else {}
+        wanted |= {"half_trace": linear.half_trace(field)} if usage.half_trace else {}
         named = {f"scale_{i}": constant for i, constant in enumerate(constants)}
         factors = {name: c for name, c in named.items() if linear.is_best_multiplied(field, c)}
         wanted |= {
@@ -155,6 +158,9 @@ class Bitsliced:
         tables = [each.table for each in maps if each.table]
         vector = isa.bits // 8
         return FieldCode("bitsliced.c.j2", values, isa.bits, m * vector, scratch * vector, tables)
+
+    def fuse_tower(self, field: Field, isa: Isa, choices: Choices, usage: Usage) -> None:
+        """A third reduction is too small a part of a product to be worth saving."""
 
 
 @lru_cache(maxsize=16)

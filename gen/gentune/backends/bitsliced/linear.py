@@ -59,6 +59,10 @@ def square_root(field: Field) -> LinearMap:
     return LinearMap(field, tuple(roots[i % 2] << i // 2 for i in range(field.degree)))
 
 
+def half_trace(field: Field) -> LinearMap:
+    return LinearMap(field, field.half_traces)
+
+
 def scaling(field: Field, constant: int) -> LinearMap:
     return LinearMap(field, tuple(constant << i for i in range(field.degree)))
 

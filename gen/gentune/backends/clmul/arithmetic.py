@@ -34,13 +34,16 @@ class Arithmetic:
         return self._finish(total, 2 * self.bits - 1)
 
     def square(self) -> Program:
+        return self._finish(self._spread(self.layout.load("a")), 2 * self.bits - 1, is_square=True)
+
+    def _spread(self, words: Sequence[Word]) -> Sum:
         layout, total = self.layout, Sum(self.layout)
-        for i, word in reversed(list(enumerate(layout.load("a")))):
+        for i, word in reversed(list(enumerate(words))):
             if self.recipe.squaring == "shuffles":
                 layout.add_spread(total, 2 * i, word)
             else:
                 total.add_wide(2 * i, layout.multiply(word, word))
-        return self._finish(total, 2 * self.bits - 1)
+        return total
 
     def scale(self, constant: int) -> Program:
         total = Sum(self.layout)
@@ -67,13 +70,21 @@ class Arithmetic:
     def _program(self, words: Sequence[Word]) -> Program:
         return Program(self.layout.graph.nodes, self.layout.vectors(words))
 
-    def _finish(self, total: Sum, bits: int) -> Program:
+    def _finish(self, total: Sum, bits: int, is_square: bool = False) -> Program:
+        return self._program(self._reduced(total, bits, is_square))
+
+    def _reduced(self, total: Sum, bits: int, is_square: bool) -> Sequence[Word]:
+        possible = (2 ** (bits + bits % 2) - 1) // 3 if is_square else 2**bits - 1
+        if self.layout.span == 1:
+            for at in range(self.size, -(-bits // 64)):
+                (word,) = total.words(at, at + 1)
+                self.layout.graph.within(word.vector, possible >> 64 * at)
         if self.recipe.reduction == "barrett":
             self._barrett(total, -(-bits // 64))
         else:
             self._fold(total, -(-bits // 64))
         words = total.words(0, self.size)
-        return self._program(words if self.recipe.form == "lazy" else self._cut(words, bits))
+        return words if self.recipe.form == "lazy" else self._cut(words, bits)
 
     def _fold(self, total: Sum, length: int) -> None:
         """Long division from the top, by as many words at a time as a vector holds."""

@@ -1,6 +1,6 @@
 """Gathers the programs of a field into one carry-less kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 
 from gentune.backends.backend import Choices, Cycles, FieldCode, Fusion, Pair, Table, Usage
@@ -33,20 +33,21 @@ class Clmul:
 
     def cycles(self, field: Field, isa: Isa, choices: Choices) -> Cycles:
         recipe = Recipe.from_choices(field, isa, choices)
-        convert = 4 + 1.5 * word_count(field) * isas.lanes(isa)
+        convert = 4 + 1.5 * _stored_words(field) * isas.lanes(isa)
         mul, square = model.mul_cycles(field, isa, recipe), model.square_cycles(field, isa, recipe)
         share = model.TWIN_SHARE if recipe.fusion == "twins" else 1
         return Cycles(share * mul, share * square, convert)
 
     def fusion(self, field: Field, choices: Choices) -> Fusion:
         kind = choices["fusion"]
-        return Fusion(kind == "sums", kind == "twins", partial(_is_dense, field))
+        fusion = Fusion(kind == "sums", kind == "twins")
+        return fusion._replace(keeps=partial(_is_dense, field)) if field == field.base else fusion
 
     def entry_bits(self, field: Field) -> int:
-        return 128 * word_count(field)
+        return 128 * _stored_words(field)
 
     def point_table(self, name: str, field: Field, combs: Sequence[Sequence[Pair]]) -> Table:
-        elements = (element for comb in combs for pair in comb for element in pair)
+        elements = (x for comb in combs for pair in comb for e in pair for x in field.halves(e))
         return Table(
             name, "uint64_t", [w for x in elements for w in to_words(x, word_count(field))]
         )
@@ -60,13 +61,12 @@ class Clmul:
         isa: Isa,
         choices: Choices,
         constants: Sequence[int],
-        sqrt: bool,
         usage: Usage,
     ) -> FieldCode:
         recipe = Recipe.from_choices(field, isa, choices)
         writer, size = Writer(field, isa, recipe), word_count(field)
         factors = {str(i): constant for i, constant in enumerate(constants)}
-        factors |= {"root": field.sqrt(2)} if sqrt else {}
+        factors |= {"root": field.sqrt(2)} if usage.sqrt else {}
         runs = sorted(run for run in usage.runs if run >= SHORTEST_TABLED_RUN)
         runs = runs[::-1][: recipe.tables]
         span = isas.span(isa)
@@ -76,13 +76,9 @@ class Clmul:
             "holes": isas.uses_holes(isa),
             "lazy": recipe.form == "lazy" and field.degree % 64 != 0,
             "canonical": writer.canonical(),
-            "mul": writer.mul(),
-            "mul_sum": writer.mul_sum() if usage.sums else None,
-            "square": writer.square(),
-            "twin_vector": isas.TWIN_VECTOR if usage.twins else None,
-            "mul_twins": writer.mul(twins=True) if usage.twins else None,
-            "square_twins": writer.square(twins=True) if usage.twins else None,
-            "sqrt_halves": writer.sqrt_halves() if sqrt else None,
+            **_products(writer, usage),
+            "twin_vector": isas.TWIN_VECTOR if isas.has_twins(isa) else None,
+            "sqrt_halves": writer.sqrt_halves() if usage.sqrt else None,
             "scales": {i: writer.scale(c) for i, c in factors.items() if not _is_dense(field, c)},
             "factors": {
                 i: [f"{word:#x}U" for word in to_words(c, vectors * span)]
@@ -90,10 +86,32 @@ class Clmul:
                 if _is_dense(field, c)
             },
             "runs": runs,
+            "half_trace": usage.half_trace,
         }
         element = vectors * isa.bits // 8
         tables = [_power_table(field, run) for run in runs]
+        tables += [_half_trace_table(field)] if usage.half_trace else []
         return FieldCode("clmul.c.j2", values, isas.lanes(isa), element, 2 * element, tables)
+
+    def fuse_tower(
+        self, field: Field, isa: Isa, choices: Choices, usage: Usage
+    ) -> tuple[str, Mapping[str, object]]:
+        writer = Writer(field, isa, Recipe.from_choices(field, isa, choices))
+        return "clmul_products.c.j2", _products(writer, usage)
+
+
+def _products(writer: Writer, usage: Usage) -> dict[str, object]:
+    return {
+        "mul": writer.mul(),
+        "mul_sum": writer.mul_sum() if usage.sums else None,
+        "square": writer.square(),
+        "mul_twins": writer.mul(twins=True) if usage.twins else None,
+        "square_twins": writer.square(twins=True) if usage.twins else None,
+    }
+
+
+def _stored_words(field: Field) -> int:
+    return word_count(field) * len(field.halves(0))
 
 
 def _is_dense(field: Field, constant: int) -> bool:
@@ -104,12 +122,19 @@ def _is_dense(field: Field, constant: int) -> bool:
 
 @lru_cache(maxsize=16)
 def _power_table(field: Field, run: int) -> Table:
-    """Row i is (z^i)^(2^run), in whole pairs of words."""
-    base = 2
+    base, rows = 2, [1]
     for _ in range(run):
         base = field.square(base)
-    values, row = [], 1
-    for _ in range(field.degree):
-        values += to_words(row, word_count(field) + word_count(field) % 2)
-        row = field.mul(row, base)
-    return Table(f"powers_{run}", "uint64_t", values)
+    while len(rows) < field.degree:
+        rows.append(field.mul(rows[-1], base))
+    return _row_table(f"powers_{run}", field, rows)
+
+
+def _half_trace_table(field: Field) -> Table:
+    return _row_table("half_traces", field, field.half_traces)
+
+
+def _row_table(name: str, field: Field, rows: Iterable[int]) -> Table:
+    """Row i is the image of z^i under a linear map, in whole pairs of words."""
+    size = word_count(field) + word_count(field) % 2
+    return Table(name, "uint64_t", [word for row in rows for word in to_words(row, size)])

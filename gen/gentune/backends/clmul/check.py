@@ -70,13 +70,13 @@ def evaluate(program: Program, isa: Isa, operands: Mapping[str, int]) -> int:
     return sum(values[value] % 2**width << width * i for i, value in enumerate(program.results))
 
 
-def check(program: Program, isa: Isa, bits: int, is_right: Callable[..., bool]) -> Program:
-    """`is_right` takes the result and the operands a to d, of `bits` bits: all ones, then noise."""
+def check(program: Program, isa: Isa, mask: int, is_right: Callable[..., bool]) -> Program:
+    """`is_right` takes the result and operands a to d within the mask: all ones, then noise."""
     for trial in range(_TRIALS):
-        noise = {x: hashlib.shake_128(f"{x}{trial}".encode()).digest(128) for x in "abcd"}
-        operands = {x: int.from_bytes(noise[x]) % 2**bits for x in noise}
+        noise = {x: hashlib.shake_128(f"{x}{trial}".encode()).digest(160) for x in "abcd"}
+        operands = {x: int.from_bytes(noise[x]) & mask for x in noise}
         if trial == 0:
-            operands["a"] = operands["b"] = 2**bits - 1
+            operands["a"] = operands["b"] = mask
         if not is_right(evaluate(program, isa, operands), *operands.values()):
             raise AssertionError(f"a program for clmul-{isa.name} disagrees with the reference")
     return program

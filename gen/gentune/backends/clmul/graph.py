@@ -22,6 +22,15 @@ class Graph:
     def __init__(self) -> None:
         self.nodes = [Node("zero")]
         self._places = {self.nodes[ZERO]: ZERO}
+        self._possible = {ZERO: 0}  # the bits of a word that can be set, where that is known
+
+    def possible(self, value: Value) -> int:
+        return self._possible.get(value, WORD_MASK)
+
+    def within(self, value: Value, bits: int) -> Value:
+        """Note that no other bits are set, so that shifts which lose them all can go."""
+        self._possible[value] = self.possible(value) & bits
+        return value if self._possible[value] else ZERO
 
     def apply(self, op: str, *operands: Value, number: int | None = None) -> Value:
         if operands and not any(operands):
@@ -44,14 +53,16 @@ class Graph:
             return x ^ y
         if (left := self.constant(x)) and (right := self.constant(y)):
             return self.splat(left ^ right)
-        return self.apply("xor", min(x, y), max(x, y))
+        total = self.apply("xor", min(x, y), max(x, y))
+        return self.within(total, self.possible(x) | self.possible(y))
 
     def shift(self, x: Value, left: int) -> Value:
         """Each word on its own; to the right if the distance is negative."""
-        if abs(left) >= 64:
-            return ZERO
+        if not left:
+            return x
+        bits = self.possible(x) << left if left > 0 else self.possible(x) >> -left
         op = "shift_left" if left > 0 else "shift_right"
-        return self.apply(op, x, number=abs(left)) if left else x
+        return self.within(self.apply(op, x, number=abs(left)), bits)
 
 
 class Program(NamedTuple):

@@ -52,11 +52,13 @@ class Layout(ABC):
     span: int  # the words of one element in a vector
     no_wide: Wide
 
-    def __init__(self, isa: Isa, size: int) -> None:
-        self.isa, self.size, self.graph = isa, size, Graph()
+    def __init__(self, isa: Isa, size: int, graph: Graph) -> None:
+        self.isa, self.size, self.graph = isa, size, graph
 
-    def load(self, name: str) -> list[Word]:
-        places = (divmod(i, self.span) for i in range(self.size))
+    def load(self, name: str, skipped: int = 0) -> list[Word]:
+        """The words of an operand's element, after so many others."""
+        first = skipped * (self.size + -self.size % self.span)
+        places = (divmod(first + i, self.span) for i in range(self.size))
         return [Word(self.graph.apply(f"load {name}", number=i), half) for i, half in places]
 
     def constant(self, value: int) -> list[Word]:
@@ -98,8 +100,8 @@ class Lanes(Layout):
 
     span = 1
 
-    def __init__(self, isa: Isa, size: int) -> None:
-        super().__init__(isa, size)
+    def __init__(self, isa: Isa, size: int, graph: Graph) -> None:
+        super().__init__(isa, size, graph)
         self._parts = product_parts(isa)
         self.no_wide = (ZERO,) * len(self._parts)
 
@@ -203,4 +205,4 @@ class Pairs(Layout):
 
 
 def make_layout(isa: Isa, size: int) -> Layout:
-    return Pairs(isa, size) if holds_pairs(isa) else Lanes(isa, size)
+    return (Pairs if holds_pairs(isa) else Lanes)(isa, size, Graph())

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from gentune.backends.clmul.arithmetic import Arithmetic
 from gentune.backends.clmul.graph import Program
 from gentune.backends.clmul.isas import has_twins, holds_pairs, uses_holes
 from gentune.backends.clmul.karatsuba import forms
 from gentune.backends.clmul.printer import schedule
 from gentune.backends.clmul.recipe import Recipe, options, word_count
+from gentune.backends.clmul.tower import arithmetic
 from gentune.isa import Isa
 from gentune.reference.field import Field
 
@@ -60,12 +60,12 @@ def _long_lived(program: Program, steps: int) -> int:
 
 @lru_cache(maxsize=1024)
 def mul_cycles(field: Field, isa: Isa, recipe: Recipe) -> float:
-    return program_cycles(Arithmetic(field, isa, recipe).products("ab"), isa)
+    return program_cycles(arithmetic(field, isa, recipe).products("ab"), isa)
 
 
 @lru_cache(maxsize=1024)
 def square_cycles(field: Field, isa: Isa, recipe: Recipe) -> float:
-    return program_cycles(Arithmetic(field, isa, recipe).square(), isa)
+    return program_cycles(arithmetic(field, isa, recipe).square(), isa)
 
 
 def step_cycles(field: Field, isa: Isa, recipe: Recipe) -> float:

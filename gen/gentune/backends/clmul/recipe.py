@@ -52,7 +52,8 @@ def describe(choices: Choices) -> str:
 
 
 def word_count(field: Field) -> int:
-    return -(-field.degree // 64)
+    """Of an element of the base field."""
+    return -(-field.base.degree // 64)
 
 
 def options(field: Field, isa: Isa) -> Mapping[str, Sequence[Any]]:
@@ -62,7 +63,7 @@ def options(field: Field, isa: Isa) -> Mapping[str, Sequence[Any]]:
         "splits": list(_splits(word_count(field))),
         "unpack": ["late"] if pairs else ["late", "early"],
         "reduction": ["shifts", "multiplier", "mixed", "barrett"],
-        "form": ["lazy", "reduced"] if field.degree % 64 else ["lazy"],
+        "form": ["lazy", "reduced"] if field.base.degree % 64 else ["lazy"],
         "squaring": ["multiplier", "shuffles"] if shuffles else ["multiplier"],
         "fusion": ["twins", "sums", "none"] if has_twins(isa) else ["sums", "none"],
         "order": ["compiler", "pinned"] if isa.pin else ["compiler"],

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from gentune.backends.clmul import isas
-from gentune.backends.clmul.arithmetic import Arithmetic
 from gentune.backends.clmul.check import check
 from gentune.backends.clmul.graph import Program
 from gentune.backends.clmul.printer import function_body
-from gentune.backends.clmul.recipe import Recipe
+from gentune.backends.clmul.recipe import Recipe, word_count
+from gentune.backends.clmul.tower import arithmetic
 from gentune.isa import Isa
 from gentune.reference import poly
 from gentune.reference.field import Field
@@ -19,14 +19,30 @@ class Writer:
 
     def __init__(self, field: Field, isa: Isa, recipe: Recipe) -> None:
         self.field, self.isa, self.recipe = field, isa, recipe
-        self.fresh = partial(Arithmetic, field, isa, recipe)
+        self.fresh = partial(arithmetic, field, isa, recipe)
         self.top, self.bits = self.fresh().top, self.fresh().bits
+        self.stored_words = word_count(field) + -word_count(field) % isas.span(isa)
+
+    def _check(self, program: Program, bits: int, is_right: Callable[..., bool]) -> Program:
+        """`is_right` takes the result's halves, then the operands as elements."""
+        field, width = self.field, 64 * self.stored_words
+        shifts = range(0, width * len(field.halves(0)), width)
+
+        def judge(result: int, *operands: int) -> bool:
+            halves = [[x >> shift & 2**width - 1 for shift in shifts] for x in (result, *operands)]
+            return is_right(halves[0], *map(self._element, halves[1:]))
+
+        return check(program, self.isa, sum(2**bits - 1 << shift for shift in shifts), judge)
+
+    def _element(self, halves: list[int]) -> int:
+        base = self.field.base
+        return sum(base.reduce(x) << 8 * base.byte_length * i for i, x in enumerate(halves))
 
     def _body(self, program: Program, expected: Callable[..., int], twins: bool = False) -> str:
-        def is_right(result: int, *operands: int) -> bool:
-            return result >> self.bits == 0 and self.field.reduce(result) == expected(*operands)
+        def is_right(result: list[int], *operands: int) -> bool:
+            return max(result) >> self.bits == 0 and self._element(result) == expected(*operands)
 
-        check(program, self.isa, self.bits, is_right)
+        self._check(program, self.bits, is_right)
         return function_body(program, self.recipe.order == "pinned", twins)
 
     def mul(self, twins: bool = False) -> str:
@@ -45,7 +61,7 @@ class Writer:
 
     def canonical(self) -> str:
         program = self.fresh().canonical()
-        check(program, self.isa, self.top, lambda r, a, *_: r == self.field.reduce(a))
+        self._check(program, self.top, lambda r, a, *_: tuple(r) == self.field.halves(a))
         return function_body(program)
 
     def sqrt_halves(self) -> str:
@@ -55,4 +71,4 @@ class Writer:
         def is_right(halves: int, a: int, *_: int) -> bool:
             return poly.square(halves % 2**width) ^ poly.square(halves >> width) << 1 == a
 
-        return function_body(check(program, self.isa, self.top, is_right))
+        return function_body(check(program, self.isa, 2**self.top - 1, is_right))
