@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from gentune.backends.kernels import Kernel
 from gentune.bench.limits import product_limit
-from gentune.bench.mceliece import mceliece_entrant
-from gentune.bench.ntl import ntl_entrants
-from gentune.bench.openssl import openssl_entrant
+from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operations
 from gentune.bench.routing import Route, compare_routes
 from gentune.emit.bundle import Options, make_bundle
+from gentune.emit.operations import OPERATIONS
 from gentune.inputs.messages import Notify
 from gentune.plans.methods import LADDER
 from gentune.plans.plan import Plan
@@ -17,9 +16,6 @@ from gentune.reference.target import Target
 from gentune.toolchain.race import Track
 from gentune.toolchain.workloads import Workload, workload_cases
 
-_FIELD_OPERATIONS = ("block_mul", "block_sqr", "block_inv")
-_CURVE_OPERATIONS = ("public_key", "ecdsa_sign", "ecdh", "ecdsa_verify")
-_BATCH = 512
 _LONG_CALLS = (10_000, 100_000)
 
 
@@ -71,15 +67,12 @@ def benchmark(
     methods = [str(plan.method or "")] * len(workloads)
     if target.curve and plan.method != LADDER:
         options = Options("laddered", kernels, ["public_key"])
-        keys = [w for w in workloads if w.operation == "public_key" and w.n <= _BATCH]
+        keys = [w for w in workloads if w.operation == "public_key" and w.n <= BATCH]
         more = workload_cases(track, make_bundle(replace(plan, method=LADDER), options), keys)
         objects, own_cases, workloads = objects + more[0], own_cases + more[1], workloads + keys
         methods += [str(LADDER)] * len(keys)
     limits = {kernel: product_limit(track, kernel, target.field) for kernel in kernels}
-    found = {"OpenSSL": openssl_entrant(track, target, notify)}
-    found["Classic McEliece"] = mceliece_entrant(track, target, _field_items(target, 256), notify)
-    peers = {name: peer for name, peer in found.items() if peer}
-    peers |= ntl_entrants(track, target.field, notify)
+    peers = peer_entrants(track, target, notify)
 
     entrants = [*peers.values(), *(limit.entrant for limit in limits.values() if limit)]
     cases = own_cases + [case for entrant in entrants for case in entrant.cases.values()]
@@ -131,18 +124,13 @@ def benchmark(
     )
 
 
-def _field_items(target: Target, lanes: int) -> int:
-    """Enough to hide the call's own cost, and few enough to stay in the cache."""
-    return max(256, lanes * (8 if target.field.degree <= 32 else 1))
-
-
 def _workloads(target: Target, kernels: Sequence[Kernel], scaling: bool) -> Iterator[Workload]:
-    for operation in _FIELD_OPERATIONS:
-        for kernel in kernels:
-            yield Workload(operation, kernel.name, _field_items(target, kernel.lanes))
-    if target.curve:
-        for operation in _CURVE_OPERATIONS:
-            counts = (1, _BATCH, *(_LONG_CALLS if scaling else ()))
+    for operation in usual_operations(target):
+        if OPERATIONS[operation].on_blocks:
+            yield from (Workload(operation, k.name, field_items(target, k.lanes)) for k in kernels)
+        else:
+            counts = (1, BATCH, *(_LONG_CALLS if scaling else ()))
             yield from (Workload(operation, None, n) for n in counts)
+    if target.curve:
         for kernel in kernels:
             yield Workload("public_key", kernel.name, kernel.lanes)

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -26,13 +26,17 @@ def check_writable(folder: Path) -> None:
 def write_files(folder: Path, files: Mapping[str, str], prefix: str) -> None:
     """Write the files, and remove those that an earlier bundle of this prefix no longer needs."""
     with _reporting(folder):
+        replace_files(folder, files, obsolete_files(folder, files, prefix))
+
+
+def replace_files(folder: Path, files: Mapping[str, str | bytes], obsolete: Sequence[str]) -> None:
+    with _reporting(folder):
         _refuse_foreign(folder, files)
         folder.mkdir(parents=True, exist_ok=True)
-        obsolete = obsolete_files(folder, files, prefix)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".gen-tune-") as name:
             staging = Path(name)
-            for i, text in enumerate(files.values()):
-                (staging / f"new{i}").write_bytes(text.encode())
+            for i, data in enumerate(files.values()):
+                (staging / f"new{i}").write_bytes(data.encode() if isinstance(data, str) else data)
             moves = [(folder / path, staging / f"gone{i}") for i, path in enumerate(obsolete)]
             for i, path in enumerate(map(folder.joinpath, files)):
                 path.parent.mkdir(exist_ok=True)
@@ -88,7 +92,7 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
         raise
 
 
-def _refuse_foreign(folder: Path, files: Mapping[str, str]) -> None:
+def _refuse_foreign(folder: Path, files: Iterable[str]) -> None:
     for path in map(folder.joinpath, files):
         is_source = path.suffix in _SOURCE_SUFFIXES and path.is_file()
         foreign = is_source and _opening(path) and MARK not in _opening(path)

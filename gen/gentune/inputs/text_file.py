@@ -17,16 +17,16 @@ _ENCODING_BY_MARK = {
 }
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
     """The file's text, with no byte order mark and with every line ending as a newline."""
     with located(str(path)):
-        return decode_text(read_bytes(path))
+        return decode_text(read_bytes(path, most_bytes))
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most_bytes: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except FileNotFoundError:
         raise InputError("there is no such file", "Check the path.") from None
     except IsADirectoryError:
@@ -36,9 +36,9 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(
             f"the file cannot be read: {reason}", "Check the path and its permissions."
         ) from None
-    if len(data) > MAX_BYTES:
+    if len(data) > most_bytes:
         raise InputError(
-            "the file is larger than the limit of 1 MB",
+            f"the file is larger than the limit of {most_bytes // 10**6} MB",
             "Check the path: curve files and plans take a few kilobytes.",
         )
     return data

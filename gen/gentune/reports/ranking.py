@@ -2,8 +2,6 @@
 
 import csv
 import io
-import shutil
-import subprocess
 from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 
@@ -16,7 +14,7 @@ from gentune.inputs.messages import Notify
 from gentune.plans.methods import ROLES
 from gentune.plans.plan import Plan
 from gentune.reports.console import print_table
-from gentune.toolchain.machine import workshop
+from gentune.reports.gnuplot import draw, literal
 from gentune.tune.session import Row
 
 _COUNTS = (1, 512)
@@ -34,13 +32,14 @@ def ranking_files(rows: Iterable[Row], title: str, notify: Notify) -> dict[str, 
     whole = sorted({(r.kernel, r.stage) for r in ordered if r.size == size}, key=lambda r: r[::-1])
     files["ranking.gp"] = render(
         "ranking.gp.j2",
-        title=_gnuplot_text(title),
+        title=literal(title),
         size=size,
         whole=whole,
         by_size=sorted({row.kernel for row in ordered if row.size < size}),
         height=max(400, 140 + 20 * len(whole)),
     )
-    return files | _chart(files, notify)
+    charts = draw("ranking.gp", files, notify)
+    return files | {name: svg.decode(errors="replace") for name, svg in charts.items()}
 
 
 def _table(ordered: Sequence[Row]) -> str:
@@ -53,22 +52,6 @@ def _table(ordered: Sequence[Row]) -> str:
         cycles, noise = f"{timing.cycles:.4f}", f"{100 * timing.noise:.1f}"
         writer.writerow([kernel, stage, size, rank, cycles, noise, candidate])
     return text.getvalue()
-
-
-def _gnuplot_text(text: str) -> str:
-    """A literal that runs nothing: gnuplot reads backquotes and macros before it reads quotes."""
-    return "'" + "".join(c if c.isalnum() or c in " .,:()+^_-" else "_" for c in text) + "'"
-
-
-def _chart(files: dict[str, str], notify: Notify) -> dict[str, str]:
-    if gnuplot := shutil.which("gnuplot"):
-        with workshop(files) as folder:
-            done = subprocess.run([gnuplot, "ranking.gp"], cwd=folder, capture_output=True)
-            if done.returncode == 0:
-                return {"ranking.svg": (folder / "ranking.svg").read_text("utf-8", "replace")}
-    cause = "failed" if gnuplot else "is not installed"
-    notify(f"note: gnuplot {cause}, so there is no chart; `gnuplot ranking.gp` draws it later")
-    return {}
 
 
 def print_winners(plan: Plan, rows: Iterable[Row]) -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import archspec.cpu
 
@@ -17,6 +18,16 @@ from gentune.toolchain.compiler import Compiler, find_compiler
 from gentune.toolchain.runner import Runner, possible_runners
 
 Facts = Mapping[str, Sequence[str]]
+
+
+class Model(NamedTuple):
+    """A kind of machine. Timings on two machines of one model are taken to be comparable."""
+
+    cpu: str
+    compiler: str
+
+    def __str__(self) -> str:
+        return f"{self.cpu}, {self.compiler}"
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,10 @@ class Machine:
         else:
             family, brand = str(archspec.cpu.host()), (archspec.cpu.brand_string() or "").strip()
         return f"{family} ({brand})" if brand else family
+
+    @property
+    def model(self) -> Model:
+        return Model(self.cpu, self.compiler.identity)
 
     @cached_property
     def kernels(self) -> Sequence[Kernel]:

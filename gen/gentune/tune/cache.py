@@ -7,12 +7,12 @@ truncation or a second writer can damage at most the line in hand, which is then
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from gentune import __version__
 from gentune.inputs.messages import Notify
-from gentune.toolchain.machine import Machine
+from gentune.toolchain.machine import Machine, Model
 from gentune.toolchain.race import Timing, digest
 
 VERSION = 1
@@ -30,24 +30,27 @@ def cache_folder() -> Path:
 class Measurements:
     """Timings by source, which hold for one CPU, compiler, set of flags and release."""
 
-    def __init__(self, machine: Machine, notify: Notify) -> None:
-        self._setting = digest(machine.cpu, machine.compiler.identity, __version__)
+    def __init__(self, machine: Machine | Model, notify: Notify) -> None:
+        compiler = machine.compiler if isinstance(machine, Model) else machine.compiler.identity
+        self._setting = digest(machine.cpu, compiler, __version__)
+        self.on_add: Callable[[Mapping[str, Timing]], None] = lambda _: None
         self._path: Path | None = cache_folder() / f"measurements-{self._setting}.jsonl"
         self._notify = notify
         try:
-            self._known = read_log(self._path.read_bytes(), self._setting)
+            self.known = read_log(self._path.read_bytes(), self._setting)
         except OSError:
-            self._known = {}
+            self.known = {}
 
     def get(self, source: str) -> Timing | None:
-        return self._known.get(source)
+        return self.known.get(source)
 
     def add(self, timings: Mapping[str, Timing]) -> None:
         """Keep each source's best: noise only ever adds time."""
         better = {
-            key: new for key, new in timings.items() if new < self._known.get(key, (math.inf,))
+            key: new for key, new in timings.items() if new < self.known.get(key, (math.inf,))
         }
-        self._known |= better
+        self.known |= better
+        self.on_add(better)
         common = {"version": VERSION, "setting": self._setting}
         rows = (common | {"source": key} | timing._asdict() for key, timing in better.items())
         if self._path is None or not better:

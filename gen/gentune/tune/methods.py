@@ -21,7 +21,7 @@ def pick_methods(
 ) -> Mapping[str, Method]:
     """The fastest for each role. Candidates join while time lasts, the likeliest first."""
     session.progress(f"{kernel.name}: methods of scalar multiplication")
-    columns = [_candidates(plan, kernel, role) for role in ROLES]
+    columns = [method_candidates(plan, kernel, role) for role in ROLES]
     objects, cases = [], dict[tuple[str, Method], tuple[Case, int]]()
     building = deadline.share(0.7)
     for row in zip_longest(*columns):
@@ -50,7 +50,8 @@ def pick_methods(
     return dict(sorted(timings, key=timings.__getitem__, reverse=True))
 
 
-def _candidates(plan: Plan, kernel: Kernel, role: str) -> list[Method]:
+def method_candidates(plan: Plan, kernel: Kernel, role: str) -> list[Method]:
+    """The plan's own method first."""
     current = method_for(plan, kernel, role)
     if role == "fixed_base":
         teeth = kernel.backend.comb_teeth

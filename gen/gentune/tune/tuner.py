@@ -8,6 +8,7 @@ from gentune.backends.kernels import BACKENDS, Kernel
 from gentune.emit.bundle import Options, make_bundle
 from gentune.plans.plan import KernelPlan, Plan
 from gentune.plans.shipped import complete_plan
+from gentune.reference.target import Target
 from gentune.toolchain.compiler import usable_cores
 from gentune.tune import bitsliced, clmul
 from gentune.tune.costs import measure_costs
@@ -27,7 +28,7 @@ def tune(session: Session, given: Plan, kernels: Sequence[Kernel], deadline: Dea
     """
     plan = complete_plan(given, kernels)
     target, entries = plan.target, dict(plan.kernels)
-    one_build = (0.4 + target.field.degree / 400) * session.track.slowness
+    one_build = build_seconds(session, target)
     whole_build = one_build * len(kernels) / min(2, usable_cores()) * (2 if target.curve else 1)
     # The winners are built twice more: to measure their costs, and to test the bundle.
     timing_costs = min(4, deadline.left / 20)
@@ -44,7 +45,7 @@ def tune(session: Session, given: Plan, kernels: Sequence[Kernel], deadline: Dea
         )
         # An exhaustive search stands alone, unless the user brought a plan for it to beat.
         defends = not session.exhaustive or kernel.name in given.kernels
-        choices = _tune_field(session, plan, kernel, defends, field_turn, one_build)
+        choices = tune_field(session, plan, kernel, defends, field_turn, one_build)
         entries[kernel.name] = replace(entries[kernel.name], choices=choices, measured_on=cpu)
         if tries_methods:
             methods = pick_methods(session, replace(plan, kernels=entries), kernel, turn)
@@ -60,7 +61,12 @@ def tune(session: Session, given: Plan, kernels: Sequence[Kernel], deadline: Dea
     return replace(plan, kernels=entries)
 
 
-def _tune_field(
+def build_seconds(session: Session, target: Target) -> float:
+    """Roughly, to emit and compile one kernel."""
+    return (0.4 + target.field.degree / 400) * session.track.slowness
+
+
+def tune_field(
     session: Session, plan: Plan, kernel: Kernel, defends: bool, turn: Deadline, one_build: float
 ) -> Choices:
     usual = plan.kernels[kernel.name].choices
@@ -79,6 +85,11 @@ def estimate(given: Plan, kernels: Sequence[Kernel]) -> Plan:
     estimated = {name: KernelPlan(each) for name, each in choices.items()}
     measured = {name: entry for name, entry in given.kernels.items() if entry.measured_on}
     return replace(given, kernels={**given.kernels, **estimated, **measured})
+
+
+def leading_kernels(kernels: Sequence[Kernel]) -> list[Kernel]:
+    """Those that batches and single items run on, where the CPU runs all that are given."""
+    return [kernel for kernel, weight in _weights(kernels).items() if weight > _OTHER]
 
 
 def _weights(kernels: Sequence[Kernel]) -> dict[Kernel, float]:

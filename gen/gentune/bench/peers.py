@@ -1,0 +1,34 @@
+"""Which operations of a target are timed, and which other libraries run beside them."""
+
+from gentune.bench.entrant import Entrant
+from gentune.bench.mceliece import mceliece_entrant
+from gentune.bench.ntl import ntl_entrants
+from gentune.bench.openssl import openssl_entrant
+from gentune.inputs.messages import Notify
+from gentune.reference.target import Target
+from gentune.toolchain.race import Track
+
+_FIELD_OPERATIONS = ("block_mul", "block_sqr", "block_inv")
+_CURVE_OPERATIONS = ("public_key", "ecdsa_sign", "ecdh", "ecdsa_verify")
+BATCH = 512
+
+
+def usual_operations(target: Target) -> list[str]:
+    return [*_FIELD_OPERATIONS, *(_CURVE_OPERATIONS if target.curve else ())]
+
+
+def field_items(target: Target, lanes: int) -> int:
+    """Enough to hide the call's own cost, and few enough to stay in the cache."""
+    return max(256, lanes * (8 if target.field.degree <= 32 else 1))
+
+
+def peer_entrants(
+    track: Track, target: Target, notify: Notify, field_libraries: bool = True
+) -> dict[str, Entrant]:
+    """By name. Their cases are keyed by the operation of ours that does the same."""
+    found = {"OpenSSL": openssl_entrant(track, target, notify)}
+    if field_libraries:
+        items = field_items(target, 256)
+        found["Classic McEliece"] = mceliece_entrant(track, target, items, notify)
+        found |= ntl_entrants(track, target.field, notify)
+    return {name: peer for name, peer in found.items() if peer}

@@ -1,0 +1,25 @@
+"""Runs gnuplot, and makes text safe for its scripts."""
+
+import shutil
+import subprocess
+from collections.abc import Mapping
+
+from gentune.inputs.messages import Notify
+from gentune.toolchain.machine import workshop
+
+
+def literal(text: str) -> str:
+    """A literal that runs nothing: gnuplot reads backquotes and macros before it reads quotes."""
+    return "'" + "".join(c if c.isalnum() or c in " .,:;()+^_=/×-" else "_" for c in text) + "'"
+
+
+def draw(script: str, files: Mapping[str, str], notify: Notify) -> dict[str, bytes]:
+    """The pictures that the script, which is one of the files, writes beside them."""
+    if gnuplot := shutil.which("gnuplot"):
+        with workshop(files) as folder:
+            if subprocess.run([gnuplot, script], cwd=folder, capture_output=True).returncode == 0:
+                pictures = (path for path in sorted(folder.iterdir()) if path.name not in files)
+                return {path.name: path.read_bytes() for path in pictures}
+    cause = "failed" if gnuplot else "is not installed"
+    notify(f"note: gnuplot {cause}, so there is no chart; `gnuplot {script}` draws it later")
+    return {}

@@ -1,0 +1,1 @@
+"""Studies for researchers: comparisons, sweeps and explanations, here or on a cluster."""
