@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from gentune.errors import InputError, ToolError
+from gentune.toolchain.compiler import Compiler
 from gentune.toolchain.machine import find_machine
 from gentune.toolchain.race import Timing
 from gentune.tune.cache import Measurements
@@ -151,3 +152,17 @@ def test_bad_runners_are_bad_input(runner):
 def test_a_runner_that_runs_nothing_is_refused():
     with pytest.raises(ToolError, match="no answer"):
         find_machine(runner="true")
+
+
+def test_a_runner_that_hangs_is_stopped_and_not_tried_again(install, tmp_path, monkeypatch):
+    install("stuck", '#!/bin/sh\necho visit >>"$BOARD/visits"\nexec sleep 600\n')
+    machine = find_machine()
+    monkeypatch.setattr("gentune.toolchain.machine.find_compiler", lambda _: machine.compiler)
+    monkeypatch.setattr(Compiler, "link", lambda *_: tmp_path / "bin" / "stuck")
+    monkeypatch.setenv("GENTUNE_TIMEOUT", "1")
+    with pytest.raises(ToolError, match="stuck did not end within 1 s"):
+        find_machine(runner="stuck")
+    assert (tmp_path / "the board" / "visits").read_text() == "visit\n"
+    monkeypatch.setenv("GENTUNE_TIMEOUT", "soon")
+    with pytest.raises(InputError, match="GENTUNE_TIMEOUT is 'soon'"):
+        machine.run(tmp_path / "bin" / "stuck")

@@ -8,12 +8,19 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from gentune.errors import InputError, ToolError
 
 _INSTALL = "Install clang or gcc, or gen-tune's `zig` extra; or name a compiler with --cc."
+_USUAL_PATIENCE = 900  # seconds
+_LONGEST_WAIT = 2_000_000  # poll() counts milliseconds in 31 bits
+
+
+class Timeout(ToolError):
+    """A program hung, so there is no use in trying it another way."""
 
 
 @dataclass(frozen=True)
@@ -97,9 +104,18 @@ def split_command(text: str, origin: str, hint: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-def run(command: Sequence[str], stdin: bytes = b"") -> "subprocess.CompletedProcess[str]":
+def run(
+    command: Sequence[str], stdin: bytes = b"", seconds: float = 0
+) -> "subprocess.CompletedProcess[str]":
+    """`seconds` is how long the program is meant to take, if that is long."""
+    limit = min(_patience() + 2 * seconds, _LONGEST_WAIT)
     try:
-        done = subprocess.run(command, input=stdin, capture_output=True, check=False)
+        done = subprocess.run(command, input=stdin, capture_output=True, check=False, timeout=limit)
+    except subprocess.TimeoutExpired:
+        raise Timeout(
+            f"{Path(command[0]).name} did not end within {limit:.0f} s, and was stopped.",
+            "Check that it is not waiting for input. Set GENTUNE_TIMEOUT to allow more seconds.",
+        ) from None
     except OSError as error:
         raise ToolError(
             f"{Path(command[0]).name} cannot be run here: {error.strerror}.",
@@ -107,6 +123,14 @@ def run(command: Sequence[str], stdin: bytes = b"") -> "subprocess.CompletedProc
         ) from None
     output, errors = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
     return subprocess.CompletedProcess(command, done.returncode, output, errors)
+
+
+def _patience() -> float:
+    text = os.environ.get("GENTUNE_TIMEOUT") or _USUAL_PATIENCE
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise InputError(f"GENTUNE_TIMEOUT is {text!r}.", "Give a positive number of seconds.")
 
 
 def usable_cores() -> int:

@@ -14,7 +14,7 @@ import archspec.cpu
 from gentune.backends.kernels import KERNELS, Kernel
 from gentune.emit.render import render, runtime
 from gentune.errors import ToolError
-from gentune.toolchain.compiler import Compiler, find_compiler
+from gentune.toolchain.compiler import Compiler, Timeout, find_compiler
 from gentune.toolchain.runner import Runner, possible_runners
 
 Facts = Mapping[str, Sequence[str]]
@@ -76,11 +76,11 @@ class Machine:
         """Those that the compiler builds and the CPU runs, found as a bundle finds them."""
         return [k for k in KERNELS.values() if k.name in self.facts.get("kernel", ())]
 
-    def run(self, program: Path) -> "subprocess.CompletedProcess[str]":
-        return self.runner.run(program)
+    def run(self, program: Path, seconds: float = 0) -> "subprocess.CompletedProcess[str]":
+        return self.runner.run(program, seconds)
 
-    def output(self, program: Path) -> str:
-        done = self.run(program)
+    def output(self, program: Path, seconds: float = 0) -> str:
+        done = self.run(program, seconds)
         if done.returncode:
             raise ToolError(
                 f"the compiled program `{program.name}` failed (status {done.returncode}).",
@@ -101,6 +101,8 @@ def find_machine(cc: str | None = None, runner: str | None = None) -> Machine:
             try:
                 if machine.facts:
                     return machine
+            except Timeout:
+                raise
             except ToolError as failure:
                 failures.append(failure)
     raise failures[0]

@@ -70,7 +70,8 @@ class Track:
         program = self.machine.compiler.link(inputs, self.folder / "race", libraries)
         timings = []
         # A runner may print lines of its own.
-        lines = re.findall(r"^timing: (.*?)\r?$", self.machine.output(program), re.MULTILINE)
+        output = self.machine.output(program, seconds)
+        lines = re.findall(r"^timing: (.*?)\r?$", output, re.MULTILINE)
         if len(lines) != len(cases):
             raise ToolError("a timing program's output was cut short.", "Check the runner.")
         for case, line in zip(cases, lines, strict=True):

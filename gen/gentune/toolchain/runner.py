@@ -42,12 +42,12 @@ class Runner:
             return "Check that the compiler builds for this CPU."
         return f"Check that `{shlex.join(self.command)}` works, and that --cc builds for its CPU."
 
-    def run(self, program: Path) -> "subprocess.CompletedProcess[str]":
+    def run(self, program: Path, seconds: float = 0) -> "subprocess.CompletedProcess[str]":
         if self.delivery is Delivery.PATH:
-            return run([*self.command, str(program.absolute())])
+            return run([*self.command, str(program.absolute())], seconds=seconds)
         shell = ["sh", "-c", _RECEIVE]
         words = shell if self.delivery is Delivery.WORDS else [shlex.join(shell)]
-        done = run([*self.command, *words], stdin=program.read_bytes())
+        done = run([*self.command, *words], program.read_bytes(), seconds)
         done.stdout = done.stdout.split(f"{_START}\n", 1)[-1]
         return done
 
