@@ -47,6 +47,7 @@ K_FUNCTION void k_point_ladder(const k_block *b, const uint64_t *words, size_t b
     k_ladder(b, k_ladder_step, words, bits);
 }
 
+#ifndef K_TAU_WHOLE_RECODING
 K_FUNCTION void k_secret_ladder(const k_block *b) {
     k_read_scalars(b, 1);
     k_point_ladder(b, NULL, NAME_ORDER_BITS);
@@ -55,6 +56,7 @@ K_FUNCTION void k_secret_ladder(const k_block *b) {
 K_FUNCTION void k_any_base(void *memory, const NAME_job *job, size_t first, size_t count) {
     k_in_groups(memory, job, first, count, k_secret_ladder, k_invert_group, k_write_projective);
 }
+#endif
 
 #ifdef K_POINT_BY_LADDER
 K_FUNCTION void k_multiply_point(const k_block *b) {

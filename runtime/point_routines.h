@@ -17,7 +17,10 @@ K_FUNCTION void k_test_subgroup(const k_block *b) {
     k_pair *point = &b->slot->other;
 #ifdef K_TRACES_DECIDE
     k_read_point(point, b, 0);
-    const k_mask member = k_has_odd_order(&point->x, &point->y, &b->m->work);
+    k_mask member = k_has_odd_order(&point->x, &point->y, &b->m->work);
+#ifdef K_TAU_DELTA_DIGITS
+    member = k_mask_both(member, k_is_killed_by_delta(b));
+#endif
 #else
     static const uint64_t order[] = NAME_ORDER_FOR_LADDER;
     k_point_ladder(b, order, NAME_ORDER_BITS);

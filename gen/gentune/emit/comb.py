@@ -1,8 +1,9 @@
-"""Shapes and fills the tables of fixed-base combs; runtime/comb.h reads them."""
+"""Shapes and fills the tables of fixed-base combs; comb.h and tau_comb.h in runtime/ read them."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gentune.emit import tau
 from gentune.formulas.xs import table_entry
 from gentune.reference.curve import Curve, Point
 
@@ -11,10 +12,20 @@ Entry = tuple[int, int]
 
 @dataclass(frozen=True)
 class Comb:
-    affine: bool  # entries are affine points, and otherwise in (x,s) coordinates
+    method: str
     teeth: int
     spacing: int
     count: int
+
+    @property
+    def affine(self) -> bool:
+        """Whether entries are affine points. Otherwise they are in (x,s) coordinates."""
+        return self.method == "affine"
+
+    @property
+    def by_tau(self) -> bool:
+        """Whether the teeth are the bits of one tau-adic digit."""
+        return self.method == "tau-comb"
 
     @property
     def entries(self) -> int:
@@ -22,18 +33,19 @@ class Comb:
 
     @property
     def steps(self) -> int:
-        """Additions and doublings, which cost about the same."""
+        """Additions, and doublings or powers of tau, which all cost about the same."""
         return (self.count + 1) * self.spacing - 1
 
     def __str__(self) -> str:
-        return f"{'affine' if self.affine else 'comb'}{self.teeth}_{self.count}x{self.spacing}"
+        return f"{self.method.replace('-', '_')}{self.teeth}_{self.count}x{self.spacing}"
 
 
-def fitting_comb(curve: Curve, affine: bool, teeth: int, most_entries: int) -> Comb | None:
+def fitting_comb(curve: Curve, method: str, teeth: int, most_entries: int) -> Comb | None:
     """The quickest shape within the limit; of two that are as quick, the smaller."""
-    bits = curve.order.bit_length()
-    spacings = range(1, -(-bits // teeth) + 1)
-    shapes = [Comb(affine, teeth, spacing, -(-bits // (teeth * spacing))) for spacing in spacings]
+    digits = -(-curve.order.bit_length() // teeth)
+    if method == "tau-comb":
+        digits = tau.comb_length(curve, teeth)
+    shapes = [Comb(method, teeth, each, -(-digits // each)) for each in range(1, digits + 1)]
     fitting = [comb for comb in shapes if comb.count * comb.entries <= most_entries]
     return min(fitting, key=lambda comb: (comb.steps, comb.count), default=None)
 
@@ -41,6 +53,9 @@ def fitting_comb(curve: Curve, affine: bool, teeth: int, most_entries: int) -> C
 @lru_cache(maxsize=8)
 def comb_entries(curve: Curve, comb: Comb) -> list[list[Entry]]:
     """For each comb, entry i adds the teeth that are set in i and subtracts the others."""
+    if comb.by_tau:
+        runs = tau.comb_points(curve, comb.teeth, comb.spacing)
+        return [[table_entry(point, curve) for point in run] for run in runs]
     half = curve.multiply((curve.order + 1) // 2, curve.generator)
     powers = [half, *curve.doublings(curve.generator, comb.count * comb.teeth * comb.spacing)]
     tables = []
@@ -59,6 +74,8 @@ def comb_entries(curve: Curve, comb: Comb) -> list[list[Entry]]:
 @lru_cache(maxsize=8)
 def comb_start(curve: Curve, comb: Comb) -> Entry:
     """The point that, once doubled as often as the sum is, turns signed bits into plain ones."""
+    if comb.by_tau:
+        return table_entry(None, curve)
     bits = comb.count * comb.teeth * comb.spacing
     scalar = (2**bits - 1) * pow(2, -comb.spacing, curve.order) % curve.order
     return _entry(curve, comb, curve.multiply(scalar, curve.generator))

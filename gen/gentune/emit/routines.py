@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from gentune.backends.backend import Cycles
-from gentune.emit import parts
+from gentune.emit import parts, tau
 from gentune.emit.multipliers import Multiplier, ladder_work
 from gentune.emit.parts import Part
 from gentune.emit.scheme import Scheme
 from gentune.formulas.inversion import addition_chain
-from gentune.formulas.membership import traces_decide
+from gentune.formulas.membership import halvings, traces_decide
 from gentune.plans.plan import MOST_CYCLES, Cost
 from gentune.reference.curve import Curve
 from gentune.reference.field import Field
@@ -35,9 +35,15 @@ def _ladder(bits: int, *own: Part) -> Needs:
     return Needs(_on_points(*own), *ladder_work(bits), 5, 1)
 
 
+def _by(method: Multiplier, *own: Part) -> Needs:
+    return Needs(_on_points(*method.parts, *own), method.products, method.squares, 5, 1, (method,))
+
+
 def _fixed_base(curve: Curve, scheme: Scheme) -> Needs:
     if not (comb := scheme.comb):
         return _ladder(curve.order.bit_length(), parts.GENERATOR_LADDER, parts.FIXED_BASE)
+    if comb.by_tau:
+        return _by(tau.comb(curve, comb.teeth, comb.spacing), parts.FIXED_BASE)
     if comb.affine:
         used = _on_points(parts.LOOKUP, parts.AFFINE_COMB, parts.FIXED_BASE)
         return Needs(used, 6.5 * comb.steps, 6 * comb.steps, 3, comb.steps)
@@ -46,16 +52,22 @@ def _fixed_base(curve: Curve, scheme: Scheme) -> Needs:
 
 
 def _variable_base(curve: Curve, scheme: Scheme) -> Needs:
-    method = scheme.multiplier(curve)
-    used = _on_points(*method.parts, parts.VARIABLE_BASE)
-    return Needs(used, method.products, method.squares, 5, 1, (method,))
+    return _by(scheme.multiplier(curve), parts.VARIABLE_BASE)
 
 
-def _in_subgroup(curve: Curve, _: Scheme) -> Needs:
-    if not traces_decide(curve):
-        return _ladder(curve.order.bit_length(), parts.POINT_LADDER, parts.ON_CURVE)
-    halvings = curve.cofactor.bit_length() - 2
-    return Needs(_on_points(parts.TRACES), 3 + 2 * halvings, 3 + curve.field.degree * halvings, 2)
+def _any_base(curve: Curve, scheme: Scheme) -> Needs:
+    if scheme.tau_width and (method := tau.any_point(curve, scheme.tau_width)):
+        return _by(method)
+    return _ladder(curve.order.bit_length(), parts.POINT_LADDER)
+
+
+def _in_subgroup(curve: Curve, scheme: Scheme) -> Needs:
+    if traces_decide(curve):
+        roots = halvings(curve) - 1
+        return Needs(_on_points(parts.TRACES), 3 + 2 * roots, 3 + curve.field.degree * roots, 2)
+    if method := tau.delta_test(curve, scheme.tau_width):
+        return _by(method, parts.TRACES)
+    return _ladder(curve.order.bit_length(), parts.POINT_LADDER, parts.ON_CURVE)
 
 
 _FIELD, _INVERTING = (parts.FIELD,), (parts.INVERSION, parts.FIELD)
@@ -74,7 +86,7 @@ FIELD_ROUTINES = {
 _CURVE_ROUTINES: Mapping[str, Callable[[Curve, Scheme], Needs]] = {
     "fixed_base": _fixed_base,
     "variable_base": _variable_base,
-    "any_base": lambda curve, _: _ladder(curve.order.bit_length(), parts.POINT_LADDER),
+    "any_base": _any_base,
     "clear_cofactor": lambda curve, _: _ladder(curve.cofactor.bit_length(), parts.POINT_LADDER),
     "on_curve": lambda *_: Needs(_on_points(parts.ON_CURVE), 2, 3, 2),
     "in_subgroup": _in_subgroup,

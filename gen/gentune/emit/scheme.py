@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gentune.backends.kernels import KERNELS, Kernel
-from gentune.emit import multipliers
+from gentune.emit import multipliers, tau
 from gentune.emit.comb import Comb, fitting_comb
 from gentune.errors import InputError
 from gentune.plans.methods import LADDER, Method, usual_point_method
@@ -14,6 +14,8 @@ from gentune.reference.curve import Curve
 _MULTIPLIERS: Mapping[str, multipliers.Maker] = {
     "ladder": multipliers.ladder,
     "window": multipliers.window,
+    "tau": tau.left_to_right,
+    "tau-rtl": tau.right_to_left,
 }
 
 
@@ -24,6 +26,11 @@ class Scheme:
 
     def multiplier(self, curve: Curve) -> multipliers.Multiplier:
         return _MULTIPLIERS[self.variable.name](curve, self.variable.width)
+
+    @property
+    def tau_width(self) -> int:
+        """Of a tau-adic method for points, which a kernel's other such routines then share."""
+        return self.variable.width if self.variable.name in ("tau", "tau-rtl") else 0
 
     def __str__(self) -> str:
         return f"fixed base by {self.comb or 'ladder'}, variable base by {self.variable}"
@@ -61,7 +68,13 @@ def method_for(plan: Plan, kernel: Kernel, role: str) -> Method:
         method = own if own and plan.method == Method(own.name) else plan.method
     else:
         method = own or (Method("comb") if role == "fixed_base" else usual_point_method(curve))
-    usual = kernel.backend.comb_teeth if role == "fixed_base" else method.family.raced
+    usual = kernel.backend.comb_teeth if role == "fixed_base" else method.family.raced_on(curve)
+    if method.family.own_widths and method.width not in (0, *usual):
+        raise InputError(
+            f"on this curve {method.name} takes a width of {min(usual)} to {max(usual)}, "
+            f"not {method.width}.",
+            f"Choose one of those, or say just {method.name}.",
+        )
     return Method(method.name, method.width or usual[0]) if method.widths else method
 
 
@@ -77,6 +90,6 @@ def _own_first(plan: Plan, kernel: Kernel) -> Iterator[Mapping[str, Method]]:
 def _comb(curve: Curve, method: Method, most_entries: int) -> Comb | None:
     """With the method's teeth, or as many as leave room for one comb."""
     for teeth in reversed([width for width in method.widths if width <= method.width]):
-        if comb := fitting_comb(curve, method.name == "affine", teeth, most_entries):
+        if comb := fitting_comb(curve, method.name, teeth, most_entries):
             return comb
     return None

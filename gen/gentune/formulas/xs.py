@@ -55,7 +55,12 @@ def add_entry(x1: E, s1: E, z1: E, t1: E, x2: E, s2: E, minus: Mask, curve: Curv
     return _add(x1, s1, z1, t1, x2, negate_where(s2, x2, minus), x2, curve)
 
 
-def _add(x1: E, s1: E, z12: E, t1: E, x2: E, s2: E, t2: E, curve: Curve) -> tuple[E, ...]:
+def add_affine(x1: E, s1: E, z1: E, t1: E, x2: E, s2: E, curve: Curve) -> tuple[E, ...]:
+    """Add what `from_affine` gives, with the affine x2. Cost: 7M + 2S, and 1M less if a = 0."""
+    return _add(x1, s1, z1 * x2, t1, 1, s2, x2, curve)
+
+
+def _add(x1: E, s1: E, z12: E, t1: E, x2: E | int, s2: E, t2: E, curve: Curve) -> tuple[E, ...]:
     c, d = s1 * s2, (s1 + t1) * (s2 + t2)
     f, g = (x1 * x2).square(), z12.square()
     if curve.a:

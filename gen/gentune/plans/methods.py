@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gentune.formulas.koblitz import koblitz_of, tau_widths
 from gentune.reference.curve import Curve
 
 ROLES = FIXED, VARIABLE = "fixed_base", "variable_base"
@@ -15,13 +16,23 @@ class Family(NamedTuple):
     raced: tuple[int, ...] = (0,)  # the widths that the tuner tries for a point, the usual first
     applies: Callable[[Curve], object] = lambda _: True
     needs: str = ""  # the curves that it applies to, in words
+    own_widths: Callable[[Curve], tuple[int, ...]] | None = None  # if they depend on the curve
 
+    def raced_on(self, curve: Curve) -> tuple[int, ...]:
+        return self.own_widths(curve) if self.own_widths else self.raced
+
+
+_KOBLITZ = "a Koblitz curve, with a and b in GF(4)"
+_TAU = Family((VARIABLE,), range(2, 7), (), koblitz_of, _KOBLITZ, tau_widths)
 
 FAMILIES = {
     "ladder": Family(ROLES),
     "comb": Family((FIXED,), range(4, 10)),
     "affine": Family((FIXED,), range(4, 10)),
     "window": Family((VARIABLE,), range(2, 6), (4, 5, 3)),
+    "tau": _TAU,
+    "tau-rtl": _TAU,
+    "tau-comb": Family((FIXED,), range(4, 9), (), koblitz_of, _KOBLITZ),
 }
 NAMES = ", ".join(
     f"{name}[{family.widths[0]}-{family.widths[-1]}]" if family.widths else name
@@ -71,7 +82,7 @@ def point_methods(curve: Curve) -> list[Method]:
         (rank, not family.needs, Method(name, width))
         for name, family in FAMILIES.items()
         if VARIABLE in family.roles and family.applies(curve)
-        for rank, width in enumerate(family.raced)
+        for rank, width in enumerate(family.raced_on(curve))
     ]
     return [entry[2] for entry in sorted(ranked, key=lambda entry: entry[:2])]
 
