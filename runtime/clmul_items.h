@@ -1,5 +1,7 @@
 /* What needs an element's one true value: tests and bytes. Included once a kernel. */
 
+#include "NAME_order.h"
+
 K_INLINE void k_canonical(k_element *r, const k_element *a) {
 #if K_LAZY
     k_words_canonical(r->v, a->v);
@@ -37,16 +39,16 @@ K_INLINE k_mask k_parity(const k_element *a, const uint64_t *words) {
     return k_mask_of_bits(k_shift_right(sum, 63));
 }
 
-/* Word i of a big-endian item. The top word of a long item is cut from a whole one. */
+/* Word i of an item. The top word of a long item is cut from a whole one. */
 K_INLINE uint64_t k_item_word(const uint8_t *item, size_t bytes, size_t i) {
     if (8 * i + 8 <= bytes) {
-        return NAME_load_big(item + bytes - 8 * i - 8, 8);
+        return NAME_load_part(item, bytes, 8 * i, 8);
     }
     if (8 * i >= bytes) {
         return 0;
     }
-    return bytes > 8 ? NAME_load_big(item, 8) >> (64 - 8 * (bytes % 8)) % 64
-                     : NAME_load_big(item, bytes);
+    return bytes > 8 ? NAME_load_part(item, bytes, bytes - 8, 8) >> (64 - 8 * (bytes % 8)) % 64
+                     : NAME_load_part(item, bytes, 0, bytes);
 }
 
 /* A word for each lane, in all the words that the lane has in a vector. */
@@ -68,6 +70,23 @@ K_INLINE k_vector k_gather_word(const uint8_t *in, size_t bytes, size_t stride, 
     return k_from_lanes(words);
 }
 
+#define K_SWAP_BITS(x, bits, low)                                                                  \
+    x = k_or(k_shift_left(k_and(x, k_splat(low)), bits),                                           \
+             k_and(k_shift_right(x, bits), k_splat(low)))
+
+/* Between the items' order of the bits in a byte and ours. */
+K_INLINE void k_order_bits(k_element *a) {
+#if NAME_MIRRORED_BITS
+    K_EACH(i, K_VECTORS) {
+        K_SWAP_BITS(a->v[i], 1, 0x5555555555555555U);
+        K_SWAP_BITS(a->v[i], 2, 0x3333333333333333U);
+        K_SWAP_BITS(a->v[i], 4, 0x0f0f0f0f0f0f0f0fU);
+    }
+#else
+    (void)a;
+#endif
+}
+
 K_INLINE void k_gather(k_element *r, const uint8_t *in, size_t stride, size_t count) {
     K_EACH(i, K_VECTORS) {
         r->v[i] = k_gather_word(in, NAME_BASE_BYTES, stride, count, K_SPAN * i);
@@ -86,7 +105,8 @@ K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t co
     } else {
         k_gather(&x, in, stride, count);
     }
-#if !K_LAZY && NAME_BASE_DEGREE % 8
+    k_order_bits(&x);
+#if !K_LAZY && NAME_BASE_DEGREE < 8 * NAME_BASE_BYTES
     k_words_canonical(x.v, x.v);
 #endif
     k_copy(r, &x);
@@ -96,12 +116,13 @@ K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_elem
                          k_scratch *s) {
     const uint8_t *words = (const uint8_t *)s->v;
     k_canonical((k_element *)(void *)s->v, a);
+    k_order_bits((k_element *)(void *)s->v);
     for (size_t lane = 0; lane < count; lane++, out += stride) {
         K_EACH(i, NAME_BASE_WORDS) {
             const size_t width = NAME_MIN(8, NAME_BASE_BYTES - 8 * i);
             uint64_t word = 0;
             memcpy(&word, words + 8 * (i * K_LANES + lane), 8);
-            NAME_store_big(out + NAME_BASE_BYTES - 8 * i - width, word, width);
+            NAME_store_part(out, NAME_BASE_BYTES, 8 * i, width, word);
         }
     }
 }

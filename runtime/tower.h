@@ -56,11 +56,13 @@ K_INLINE void k_conjugate(k_element *r, const k_element *a) {
     k_half_copy(K_C1(r), K_C1(a));
 }
 
-/* An item is c1, then c0. The spare half lets a block overlap its items. */
+/* A big-endian item is c1, then c0. The spare half lets a block overlap its items. */
+#define K_PLACE(half) ((size_t)((half) == NAME_LITTLE_ENDIAN) * NAME_BASE_BYTES)
+
 K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t count, k_scratch *s) {
     K_SPARE(c1, 0);
-    k_half_pack(c1, in, stride, count, &s->base);
-    k_half_pack(K_C0(r), in + NAME_BASE_BYTES, stride, count, &s->base);
+    k_half_pack(c1, in + K_PLACE(1), stride, count, &s->base);
+    k_half_pack(K_C0(r), in + K_PLACE(0), stride, count, &s->base);
     k_half_copy(K_C1(r), c1);
 }
 
@@ -68,8 +70,8 @@ K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_elem
                          k_scratch *s) {
     K_SPARE(c1, 0);
     k_half_copy(c1, K_C1(a));
-    k_half_unpack(out + NAME_BASE_BYTES, stride, count, K_C0(a), &s->base);
-    k_half_unpack(out, stride, count, c1, &s->base);
+    k_half_unpack(out + K_PLACE(0), stride, count, K_C0(a), &s->base);
+    k_half_unpack(out + K_PLACE(1), stride, count, c1, &s->base);
 }
 
 /* Unless the back end fuses them, products and squares are made of the base field's. */

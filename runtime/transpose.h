@@ -1,108 +1,156 @@
-/* Between big-endian items and bitsliced vectors. Included once a bitsliced kernel.
+/* Between items and bitsliced vectors. Included once a bitsliced kernel.
  *
  * Items are cut into words of K_TILE bits. The same word of every item fills K_TILE vectors, in
- * which each K_TILE-bit lane is a square bit matrix; all of them are transposed at once. */
+ * which each K_TILE-bit lane is a square bit matrix. All of them are transposed at once, in one
+ * pass across bytes and one within them. Reversing bytes or bits then only renames vectors. */
 
-#define K_TILE_BYTES (K_TILE / 8)
+#include "NAME_order.h"
+
+#define K_TILE_BYTES ((size_t)K_TILE / 8)
 #define K_TILES(bytes) (((bytes) + K_TILE_BYTES - 1) / K_TILE_BYTES)
+#define K_BYTE_FLIP (NAME_LITTLE_ENDIAN ? 0 : K_TILE_BYTES - 1)
+#define K_BIT_FLIP (NAME_MIRRORED_BITS ? 7 : 0)
 
-/* Exchanges the high `bits` of each pair of fields in x with the low ones in y. */
-#define K_EXCHANGE(x, y, bits)                                                                     \
-    do {                                                                                           \
+/* Items that are one word each, back to back, are a tile as they stand. */
+#define K_IS_TILE(bytes, stride)                                                                   \
+    (NAME_CPU_IS_LITTLE_ENDIAN && (bytes) == K_TILE_BYTES && (stride) == K_TILE_BYTES)
+
+/* Exchanges the high `bits` of each pair of fields in x[i] with the low ones in x[i + apart]. */
+#define K_STAGE(x, count, apart, bits)                                                             \
+    NAME_UNROLL for (size_t i = 0; i < (count) / 2; i++) {                                         \
         const k_vector low = k_splat((~(uint64_t)0 / (((uint64_t)1 << (bits)) + 1)));              \
-        const k_vector moved = k_and(k_xor(k_shift_right(x, bits), y), low);                       \
-        (y) = k_xor(y, moved);                                                                     \
-        (x) = k_xor(x, k_shift_left(moved, bits));                                                 \
-    } while (0)
-
-/* Two stages for each load and store. */
-#define K_TWO_STAGES(v, bits)                                                                      \
-    for (size_t base = 0; base < K_TILE; base += (size_t)4 * (bits)) {                             \
-        for (k_vector *p = (v) + base; p < (v) + base + (bits); p++) {                             \
-            k_vector x0 = p[0];                                                                    \
-            k_vector x1 = p[bits];                                                                 \
-            k_vector x2 = p[(size_t)2 * (bits)];                                                   \
-            k_vector x3 = p[(size_t)3 * (bits)];                                                   \
-            K_EXCHANGE(x0, x1, bits);                                                              \
-            K_EXCHANGE(x2, x3, bits);                                                              \
-            K_EXCHANGE(x0, x2, 2 * (bits));                                                        \
-            K_EXCHANGE(x1, x3, 2 * (bits));                                                        \
-            p[0] = x0;                                                                             \
-            p[bits] = x1;                                                                          \
-            p[(size_t)2 * (bits)] = x2;                                                            \
-            p[(size_t)3 * (bits)] = x3;                                                            \
-        }                                                                                          \
+        k_vector *pair = (x) + i + (i & (0 - (size_t)(apart)));                                    \
+        const k_vector moved = k_and(k_xor(k_shift_right(pair[0], bits), pair[apart]), low);       \
+        pair[apart] = k_xor(pair[apart], moved);                                                   \
+        pair[0] = k_xor(pair[0], k_shift_left(moved, bits));                                       \
     }
 
-K_FUNCTION void k_transpose(k_vector *v) {
-    K_TWO_STAGES(v, 1)
+/* Either side may be items, at any address. Each numbers its bytes XOR its flip. */
+K_INLINE void k_transpose_bytes(uint8_t *to, size_t to_flip, const uint8_t *from,
+                                size_t from_flip) {
+    for (size_t bit = 0; bit < 8; bit++) {
+        k_vector x[K_TILE_BYTES];
+        NAME_UNROLL for (size_t i = 0; i < K_TILE_BYTES; i++) {
+            k_vector loaded;
+            memcpy(&loaded, from + (8 * (i ^ from_flip) + bit) * sizeof loaded, sizeof loaded);
+            x[i] = loaded;
+        }
 #if K_TILE >= 16
-    K_TWO_STAGES(v, 4)
+        K_STAGE(x, K_TILE_BYTES, 1, 8)
+#endif
+#if K_TILE >= 32
+        K_STAGE(x, K_TILE_BYTES, 2, 16)
 #endif
 #if K_TILE == 64
-    K_TWO_STAGES(v, 16)
-#elif K_TILE != 16
-    for (size_t i = 0; i < K_TILE / 2; i++) {
-        K_EXCHANGE(v[i], v[i + K_TILE / 2], K_TILE / 2);
-    }
+        K_STAGE(x, K_TILE_BYTES, 4, 32)
 #endif
+        NAME_UNROLL for (size_t i = 0; i < K_TILE_BYTES; i++) {
+            const k_vector stored = x[i];
+            memcpy(to + (8 * (i ^ to_flip) + bit) * sizeof stored, &stored, sizeof stored);
+        }
+    }
 }
 
-K_INLINE void k_gather_tile(k_vector *tile, const uint8_t *in, size_t bytes, size_t stride,
-                            size_t count) {
+/* Of eight vectors. `from` has only the first `count`, and the others are zero. */
+K_INLINE void k_transpose_bits(k_vector *to, size_t to_flip, const k_vector *from, size_t from_flip,
+                               size_t count) {
+    k_vector x[8];
+    NAME_UNROLL for (size_t i = 0; i < 8; i++) {
+        x[i ^ from_flip] = i < count ? from[i] : k_zero();
+    }
+    K_STAGE(x, 8, 1, 1)
+    K_STAGE(x, 8, 2, 2)
+    K_STAGE(x, 8, 4, 4)
+    NAME_UNROLL for (size_t i = 0; i < 8; i++) { to[i ^ to_flip] = x[i]; }
+}
+
+/* The `width` bytes from `low` upward of each item. */
+K_INLINE void k_gather_tile(k_vector *tile, const uint8_t *in, size_t bytes, size_t low,
+                            size_t width, size_t stride, size_t count) {
     uint8_t *words = (uint8_t *)tile;
     for (size_t i = 0; i < count; i++) {
-        const k_tile_word word = (k_tile_word)NAME_load_big(in + i * stride, bytes);
+        const k_tile_word word = (k_tile_word)NAME_load_part(in + i * stride, bytes, low, width);
         memcpy(words + i * K_TILE_BYTES, &word, K_TILE_BYTES);
     }
     memset(words + count * K_TILE_BYTES, 0, (K_LANES - count) * K_TILE_BYTES);
-    k_transpose(tile);
+    k_transpose_bytes(words, 0, words, 0);
 }
 
-K_INLINE void k_scatter_tile(uint8_t *out, k_vector *tile, size_t bytes, size_t stride,
+K_INLINE void k_scatter_tile(uint8_t *out, k_vector *tile, size_t low, size_t width, size_t stride,
                              size_t count) {
-    k_transpose(tile);
+    uint8_t *words = (uint8_t *)tile;
+    k_transpose_bytes(words, 0, words, 0);
     for (size_t i = 0; i < count; i++) {
         k_tile_word word = 0;
-        memcpy(&word, (const uint8_t *)tile + i * K_TILE_BYTES, K_TILE_BYTES);
-        NAME_store_big(out + i * stride, word, bytes);
+        memcpy(&word, words + i * K_TILE_BYTES, K_TILE_BYTES);
+        NAME_store_part(out + i * stride, NAME_BASE_BYTES, low, width, word);
     }
 }
 
-K_INLINE void k_gather(k_vector *v, const uint8_t *in, size_t bytes, size_t stride, size_t count) {
-    for (; bytes >= K_TILE_BYTES; bytes -= K_TILE_BYTES, v += K_TILE) {
-        k_gather_tile(v, in + bytes - K_TILE_BYTES, K_TILE_BYTES, stride, count);
+/* The first `whole` coefficients end up in r, and the others in v. */
+K_INLINE void k_gather(k_vector *r, size_t whole, k_vector *v, const uint8_t *in, size_t bytes,
+                       size_t stride, size_t count) {
+    if (K_IS_TILE(bytes, stride)) {
+        if (count < K_LANES) {
+            memset(v, 0, K_TILE * sizeof *v);
+            in = (const uint8_t *)memcpy(v, in, count * K_TILE_BYTES);
+        }
+        k_transpose_bytes((uint8_t *)v, K_BYTE_FLIP, in, 0);
+    } else {
+        size_t low = 0;
+        for (; low + K_TILE_BYTES <= bytes; low += K_TILE_BYTES) {
+            k_gather_tile(v + 8 * low, in, bytes, low, K_TILE_BYTES, stride, count);
+        }
+        if (low < bytes) {
+            k_gather_tile(v + 8 * low, in, bytes, low, bytes % K_TILE_BYTES, stride, count);
+        }
     }
-    if (bytes) {
-        k_gather_tile(v, in, bytes, stride, count);
+    for (size_t i = 0; i < 8 * bytes; i += 8) {
+        k_transpose_bits((i < whole ? r : v) + i, K_BIT_FLIP, v + i, 0, 8);
     }
 }
 
 /* Reads `count` items that are `stride` bytes apart, modulo the field's polynomial. */
 K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t count, k_scratch *s) {
     static const uint16_t lower_terms[] = NAME_LOWER_TERMS;
-    k_gather(s->v, in, NAME_BASE_BYTES, stride, count);
+    size_t whole = NAME_BASE_DEGREE - NAME_BASE_DEGREE % 8; /* in bytes without excess bits */
+    k_gather(r->v, whole, s->v, in, NAME_BASE_BYTES, stride, count);
     for (size_t excess = 8 * NAME_BASE_BYTES - NAME_BASE_DEGREE; excess-- > 0;) {
+        const k_vector top = s->v[excess + NAME_BASE_DEGREE];
         for (size_t i = 0; i < sizeof lower_terms / sizeof lower_terms[0]; i++) {
-            k_vector *term = s->v + excess + lower_terms[i];
-            *term = k_xor(*term, s->v[excess + NAME_BASE_DEGREE]);
+            const size_t at = excess + lower_terms[i];
+            k_vector *term = (at < whole ? r->v : s->v) + at;
+            *term = k_xor(*term, top);
         }
     }
-    k_copy(r, (const k_element *)(const void *)s->v);
+    memcpy(r->v + whole, s->v + whole, NAME_BASE_DEGREE % 8 * sizeof(k_vector));
 }
 
 K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_element *a,
                          k_scratch *s) {
     k_vector *v = s->v;
-    size_t bytes = NAME_BASE_BYTES;
-    k_copy((k_element *)(void *)v, a);
-    memset(v + NAME_BASE_DEGREE, 0,
-           (K_TILES(NAME_BASE_BYTES) * K_TILE - NAME_BASE_DEGREE) * sizeof *v);
-    for (; bytes >= K_TILE_BYTES; bytes -= K_TILE_BYTES, v += K_TILE) {
-        k_scatter_tile(out + bytes - K_TILE_BYTES, v, K_TILE_BYTES, stride, count);
+    size_t done = 0;
+    for (; done + 8 <= NAME_BASE_DEGREE; done += 8) {
+        k_transpose_bits(v + done, 0, a->v + done, K_BIT_FLIP, 8);
     }
-    if (bytes) {
-        k_scatter_tile(out, v, bytes, stride, count);
+    if (done < NAME_BASE_DEGREE) {
+        k_transpose_bits(v + done, 0, a->v + done, K_BIT_FLIP, NAME_BASE_DEGREE % 8);
+        done += 8;
+    }
+    memset(v + done, 0, (K_TILES(NAME_BASE_BYTES) * K_TILE - done) * sizeof *v);
+    if (K_IS_TILE(NAME_BASE_BYTES, stride)) {
+        k_transpose_bytes(count < K_LANES ? (uint8_t *)v : out, 0, (const uint8_t *)v, K_BYTE_FLIP);
+        if (count < K_LANES) {
+            memcpy(out, v, count * K_TILE_BYTES);
+        }
+        return;
+    }
+    size_t low = 0;
+    for (; low + K_TILE_BYTES <= NAME_BASE_BYTES; low += K_TILE_BYTES) {
+        k_scatter_tile(out, v + 8 * low, low, K_TILE_BYTES, stride, count);
+    }
+    if (low < NAME_BASE_BYTES) {
+        k_scatter_tile(out, v + 8 * low, low, NAME_BASE_BYTES % K_TILE_BYTES, stride, count);
     }
 }
 
@@ -133,7 +181,7 @@ typedef struct {
 } k_scalars;
 
 K_INLINE void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t bytes, size_t count) {
-    k_gather(r->bit, in, bytes, bytes, count);
+    k_gather(r->bit, 0, r->bit, in, bytes, bytes, count);
 }
 
 K_INLINE k_mask k_scalar_bit(const k_scalars *scalars, size_t i) { return scalars->bit[i]; }

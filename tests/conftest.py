@@ -7,3 +7,17 @@ def private_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("GENTUNE_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture
+def quick_loads(private_cache, tmp_path_factory, monkeypatch):
+    """Tests share what `gentune.load` builds, which is one kernel unless they name another."""
+    from gentune.api import build
+
+    usable = build.usable_kernels
+
+    def one(machine, name):
+        return [max(usable(machine, name), key=lambda k: (k.backend.name == "clmul", k.lanes))]
+
+    monkeypatch.setattr(build, "usable_kernels", one)
+    monkeypatch.setenv("GENTUNE_CACHE", str(tmp_path_factory.getbasetemp() / "loaded"))

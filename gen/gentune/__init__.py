@@ -1,3 +1,27 @@
 """Finds the fastest arithmetic for a binary field on a CPU and writes it as constant-time C."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+__all__ = ["InputError", "Library", "ToolError", "emit", "load", "tune"]
+
+from gentune.errors import InputError, ToolError
+
+if TYPE_CHECKING:
+    from gentune.api import Library, emit, load, tune
+else:
+    # Two functions share their names with sub-packages. A package takes its name here only when
+    # it is first imported, so that is done at once, and undone. Imports from them are unaffected.
+    for _name in ("emit", "tune"):
+        import_module(f"gentune.{_name}")
+        globals().pop(_name, None)
+
+    def __getattr__(name: str) -> object:
+        """Imports the API on first use, so that the commands start without it."""
+        if name not in __all__:
+            raise AttributeError(f"module 'gentune' has no attribute {name!r}")
+        return getattr(import_module("gentune.api"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -37,6 +37,7 @@ class Cycles(NamedTuple):
     mul: float
     square: float
     convert: float  # to pack it or unpack it
+    convert_uint: float = 0  # the same for items that are padded to a word, if that differs
 
     def doubled(self) -> "Cycles":
         """Those of a tower on this field."""

@@ -9,7 +9,9 @@ from gentune.backends.kernels import Kernel, select_kernels
 from gentune.cli.console import notify
 from gentune.emit.bundle import Options
 from gentune.emit.operations import select_operations
+from gentune.emit.orders import BIG, check_order
 from gentune.emit.prefix import checked_prefix, default_prefix
+from gentune.errors import InputError
 from gentune.inputs.messages import Notify
 from gentune.inputs.target import load_target
 from gentune.plans.plan import Plan, is_plan, read_plan
@@ -28,7 +30,13 @@ def with_methods(plan: Plan, arguments: Namespace) -> Plan:
 
 
 def chosen_prefix(arguments: Namespace, plan: Plan) -> str:
-    """Also refuses a bad --ops, as this comes before any long work."""
+    """Also refuses a bad --ops or --order, as this comes before any long work."""
+    check_order(plan.target.field, arguments.order)
+    if plan.target.curve and arguments.order != BIG:
+        raise InputError(
+            "--order is for fields: curves are big-endian, as in SEC 1.",
+            "Emit the curve's field as a bundle of its own; `gen-tune show` gives its polynomial.",
+        )
     select_operations(plan.target, arguments.ops)
     if arguments.prefix is None:
         return default_prefix(plan.target.name)
@@ -47,7 +55,8 @@ def bundle_options(
     lists["--ops"] = arguments.ops
     flags = [word for flag, names in lists.items() if names for word in (flag, ",".join(names))]
     flags += ["--single-header"] * arguments.single_header
-    return Options(prefix, kernels, arguments.ops, flags, arguments.single_header)
+    flags += ["--order", arguments.order] * (arguments.order != BIG)
+    return Options(prefix, kernels, arguments.ops, flags, arguments.single_header, arguments.order)
 
 
 def _selections(

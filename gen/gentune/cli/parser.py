@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 from gentune import __version__
+from gentune.emit.orders import BIG, ORDERS
 from gentune.plans import methods
 
 DEFAULT_BUDGET = 120.0
@@ -143,6 +144,13 @@ def _add_bundle_options(parser: ArgumentParser, default_isas: str) -> None:
         default=[],
         metavar="NAME,...",
         help="keep only these functions, such as field_mul,keygen; default: all",
+    )
+    parser.add_argument(
+        "--order",
+        type=str.lower,
+        choices=ORDERS,
+        default=BIG,
+        help="of the bytes and bits in a field's items; default: big",
     )
     parser.add_argument(
         "--single-header", action="store_true", help="put the whole library in one header"

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gentune.emit.operations import Operation
+from gentune.emit.orders import BIG, item_bytes, to_item
 from gentune.reference.functions import CurveFunctions, FieldFunctions
 from gentune.reference.samples import samples
 from gentune.reference.target import Target
@@ -17,12 +18,14 @@ class Answers(NamedTuple):
     data: bytes  # for each item: its inputs, its output, and 1 if it is accepted
 
 
-def self_tests(target: Target, ops: Sequence[Operation]) -> list[tuple[Operation, Answers]]:
-    return [(op, known_answers(target, op)) for op in ops if op.inputs]
+def self_tests(
+    target: Target, ops: Sequence[Operation], order: str
+) -> list[tuple[Operation, Answers]]:
+    return [(op, known_answers(target, op, order)) for op in ops if op.inputs]
 
 
 @lru_cache(maxsize=64)
-def known_answers(target: Target, op: Operation) -> Answers:
+def known_answers(target: Target, op: Operation, order: str) -> Answers:
     if op.needs_curve and target.curve:
         function = getattr(CurveFunctions(target.curve), op.name)
     else:
@@ -33,6 +36,12 @@ def known_answers(target: Target, op: Operation) -> Answers:
     items = list(zip(*columns, strict=True))
     outputs = [function(*item) for item in items]
     out_bytes = len(samples(target, op.output)[0]) if op.output else 0
+    if order != BIG:  # so there are only field elements, and none is rejected
+        out_bytes = item_bytes(target.field, order)
+        items = [
+            tuple(to_item(int.from_bytes(x), out_bytes, order) for x in item) for item in items
+        ]
+        outputs = [to_item(int.from_bytes(x), out_bytes, order) for x in outputs]
     data = b"".join(
         b"".join(item) + (output or bytes(out_bytes)) + bytes([output is not None])
         for item, output in zip(items, outputs, strict=True)

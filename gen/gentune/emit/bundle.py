@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from gentune import __version__
 from gentune.backends.backend import Table
 from gentune.backends.kernels import Kernel
+from gentune.emit import orders
 from gentune.emit.answers import self_tests
 from gentune.emit.extras import licence_comment, programs, project_files
 from gentune.emit.includes import Files, guarded, with_runtime_headers
@@ -36,6 +37,7 @@ class Options:
     ops: Sequence[str] = ()
     flags: Sequence[str] = ()  # that choose those kernels and operations on the command line
     single_header: bool = False
+    order: str = orders.BIG
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,18 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
         "routines": routines,
         "kernels": sources,
         "costs": {
-            s.kernel.name: [routine_cost(plan, s, name) for name in routines] for s in sources
+            s.kernel.name: [routine_cost(plan, s, name, options.order) for name in routines]
+            for s in sources
         },
         "context_header_bytes": CONTEXT_HEADER_BYTES,
         "context_bytes": [
             (source.kernel.isa.condition, 63 + CONTEXT_HEADER_BYTES + source.memory_bytes)
             for source in sorted(sources, key=lambda source: -source.memory_bytes)
         ],
-        "known": self_tests(target, ops),
+        "known": self_tests(target, ops, options.order),
+        "order": options.order,
+        "order_meaning": orders.ORDERS[options.order],
+        "item_bytes": orders.item_bytes(target.field, options.order),
         "single_header": options.single_header,
     }
 
@@ -94,7 +100,7 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
     return Bundle(files | {"plan.json": plan.to_json()}, sources)
 
 
-def routine_cost(plan: Plan, source: KernelSource, routine: str) -> Cost:
+def routine_cost(plan: Plan, source: KernelSource, routine: str, order: str = orders.BIG) -> Cost:
     """As the plan measured it, else as the cost model has it."""
     kernel, entry = source.kernel, plan.kernels[source.kernel.name]
     # A forced method outdates what was measured for another, but the ladder is always measured.
@@ -103,14 +109,19 @@ def routine_cost(plan: Plan, source: KernelSource, routine: str) -> Cost:
         forced = method_for(plan, kernel, routine)
         if forced != method_for(replace(plan, method=None), kernel, routine):
             measured = "any_base" if forced == LADDER else ""
-    if measured in entry.costs:
+    # Items are measured without padding.
+    field = plan.target.field
+    padded = routine.startswith("field_") and orders.item_bytes(field, order) > field.byte_length
+    if measured in entry.costs and not padded:
         return entry.costs[measured]
-    cycles = kernel.backend.cycles(plan.target.field, kernel.isa, entry.choices)
+    cycles = kernel.backend.cycles(field, kernel.isa, entry.choices)
+    if padded:
+        cycles = cycles._replace(convert=cycles.convert_uint or cycles.convert)
     if "block_mul" in entry.costs and "block_sqr" in entry.costs:
         mul, square = entry.costs["block_mul"].block, entry.costs["block_sqr"].block
         cycles = cycles._replace(mul=mul, square=square)
     work = needs(routine, plan.target, source.scheme)
-    return estimate(work, plan.target.field, cycles, source.group)
+    return estimate(work, field, cycles, source.group)
 
 
 def _tables_read(sources: Sequence[KernelSource], library: Files) -> list[Table]:

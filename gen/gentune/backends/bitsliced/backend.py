@@ -64,6 +64,11 @@ def _product_scratch(products: Mapping[int, Program]) -> int:
     return needs[max(products)]
 
 
+def _tile(m: int, isa: Isa) -> int:
+    """The bits of the words that runtime/transpose.h cuts items into."""
+    return min(isa.word_bits, max(8, 1 << (m - 1).bit_length()))
+
+
 class Bitsliced:
     name = "bitsliced"
     isas: Sequence[Isa] = (
@@ -96,8 +101,12 @@ class Bitsliced:
         m, (_, scale) = field.degree, speed(isa)
         product = strategy_cycles(Strategy.from_choices(m, choices), isa)
         fold = scale * m * min(len(field.exponents) / 2.5, m / 8)
-        words = -(-m // isa.word_bits)
-        return Cycles(product + fold, fold, words * isa.bits * 1.5 + 7 * m * scale)
+        words, tile = -(-m // isa.word_bits), _tile(m, isa)
+        gathered = words * isa.bits * 1.5 + 7 * m * scale
+        # Items of one word need no gathering: only the transposition's stages are left.
+        direct = 1.15 * scale * tile * (tile.bit_length() - 1) if words == 1 else gathered
+        convert = direct if 8 * field.byte_length == tile else gathered
+        return Cycles(product + fold, fold, convert, direct)
 
     def fusion(self, field: Field, choices: Choices) -> Fusion:
         return Fusion()
@@ -142,7 +151,7 @@ class Bitsliced:
         }
         maps = [_map(name, linear_map, isa) for name, linear_map in wanted.items()]
 
-        tile = min(isa.word_bits, max(8, 1 << (m - 1).bit_length()))
+        tile = _tile(m, isa)
         below = max(_product_scratch(products), *(each.scratch for each in maps))
         scratch = max((3 if factors else 2) * m + below, -(-m // tile) * tile)
         values = {

@@ -1,0 +1,72 @@
+"""Turns a plan into a self-tested shared library for this CPU."""
+
+import ctypes
+import hashlib
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import archspec.cpu
+
+import gentune
+from gentune.api.cache import cached_library
+from gentune.backends.kernels import Kernel
+from gentune.data import data_folder
+from gentune.emit.bundle import Options, make_bundle
+from gentune.errors import InputError
+from gentune.inputs.messages import quoted
+from gentune.plans.plan import Plan
+from gentune.plans.shipped import complete_plan
+from gentune.toolchain.compiler import find_compiler
+from gentune.toolchain.machine import Machine, put_files
+from gentune.toolchain.race import digest
+from gentune.toolchain.selftest import judge_selftest
+
+PREFIX = "gt"
+
+
+def shared_library(
+    plan: Plan, ops: Sequence[str], order: str, kernel: str | None, cc: str | None
+) -> ctypes.CDLL:
+    """The key takes no emitting and no compiling, so that a later load is quick."""
+    machine = Machine(find_compiler(cc))
+    setting = _generator(), _cpu(), machine.compiler.identity
+    key = digest(*setting, plan.to_json(), order, repr(kernel), *ops)
+    return cached_library(key, partial(_build, plan, ops, order, kernel, machine))
+
+
+def usable_kernels(machine: Machine, name: str | None) -> Sequence[Kernel]:
+    kernels = [kernel for kernel in machine.kernels if name in (None, kernel.name)]
+    if not kernels:
+        choices = ", ".join(kernel.name for kernel in machine.kernels)
+        raise InputError(
+            f"{quoted(str(name))} is no kernel that runs here.", f"Choose from: {choices}."
+        )
+    return kernels
+
+
+def _build(
+    given: Plan, ops: Sequence[str], order: str, kernel: str | None, machine: Machine, folder: Path
+) -> Path:
+    kernels, compiler = usable_kernels(machine, kernel), machine.compiler
+    options = Options(PREFIX, kernels, ops, order=order)
+    put_files(folder, make_bundle(complete_plan(given, kernels), options).files)
+    objects = compiler.compile(sorted(folder.glob("*.c")), folder, ["-fPIC"])
+    main = folder / "selftest" / "selftest.c"
+    judge_selftest(machine, compiler.link([main, *objects], main.with_suffix("")))
+    return compiler.link(objects, folder / "library.so", ["-shared"])
+
+
+@cache
+def _generator() -> str:
+    """A hash of all that writes the C. A checkout changes without a new version number."""
+    folders = [data_folder(name) for name in ("runtime", "strategies", "templates")]
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.*"))]
+    paths += sorted(Path(gentune.__file__).parent.rglob("*.py"))
+    contents = b"\0".join(path.read_bytes() for path in paths if path.is_file())
+    return hashlib.sha256(contents).hexdigest()
+
+
+@cache
+def _cpu() -> str:
+    return f"{archspec.cpu.host()} {archspec.cpu.brand_string()}"

@@ -1,0 +1,101 @@
+"""Between users' values and the arrays of items that the C functions take."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Items as rows of bytes, in an array of any shape (..., width)."""
+
+    width: int | None  # None takes any
+
+    def read(self, value: ArrayLike, name: str) -> Array:
+        if isinstance(value, list | tuple) and value and isinstance(value[0], bytes | bytearray):
+            rows = [self.read(each, name) for each in value]
+            if len({row.shape for row in rows}) > 1:
+                raise ValueError(f"{name} has items of different lengths")
+            return np.stack(rows)
+        array = np.asarray(memoryview(value) if isinstance(value, bytes) else value)
+        if array.dtype != np.uint8:
+            raise TypeError(f"{name} must be bytes or an array of uint8, not of {array.dtype}")
+        if array.ndim == 0 or self.width not in (None, array.shape[-1]):
+            wanted = f"(..., {self.width or 'length'})"
+            raise ValueError(f"{name} must have the shape {wanted}, not {array.shape}")
+        return array
+
+    def written(self, rows: Array) -> Array:
+        return rows
+
+
+@dataclass(frozen=True)
+class Integers:
+    """Items as unsigned integers, which are little-endian rows of 1, 2, 4 or 8 bytes in C."""
+
+    width: int
+
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(f"<u{self.width}")
+
+    def read(self, value: ArrayLike, name: str) -> Array:
+        # numpy would make floats of a list that has integers on both sides of 2^63.
+        numbers = np.asarray(value, object if isinstance(value, list | tuple | int) else None)
+        if numbers.dtype != self.dtype:
+            if not _holds_integers(numbers):
+                raise TypeError(f"{name} must hold integers, such as an array of {self.dtype}")
+            if numbers.size and (numbers.min() < 0 or int(numbers.max()) >> 8 * self.width):
+                raise ValueError(f"{name} has values that do not fit {self.dtype}")
+            numbers = numbers.astype(self.dtype)
+        return numbers[..., None].view(np.uint8)
+
+    def written(self, rows: Array) -> Array:
+        return rows.view(self.dtype)[..., 0]
+
+
+def _holds_integers(values: Array) -> bool:
+    if values.dtype == object:
+        return all(isinstance(x, int | np.integer) and type(x) is not bool for x in values.flat)
+    return values.dtype.kind in "iu"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows that are broadcast to one shape, and lie back to back in memory."""
+
+    shape: tuple[int, ...]
+    columns: list[Array]
+
+    @staticmethod
+    def of(columns: list[Array], name: str) -> "Batch":
+        shapes = [rows.shape[:-1] for rows in columns]
+        try:
+            shape = shapes[0] if len(set(shapes)) == 1 else np.broadcast_shapes(*shapes)
+        except ValueError:
+            listed = " and ".join(map(str, shapes))
+            raise ValueError(f"{name} cannot broadcast items in the shapes {listed}") from None
+        return Batch(shape, [np.ascontiguousarray(_spread(rows, shape)) for rows in columns])
+
+    @property
+    def count(self) -> int:
+        return math.prod(self.shape)
+
+    def empty_rows(self, width: int) -> Array:
+        return np.empty((*self.shape, width), np.uint8)
+
+
+def _spread(rows: Array, shape: tuple[int, ...]) -> Array:
+    """Copies whole items, which numpy does many times faster than their bytes."""
+    width = rows.shape[-1]
+    if rows.shape[:-1] == shape and rows.flags.c_contiguous:
+        return rows
+    if width not in (2, 4, 8) or rows.strides[-1] != 1:
+        return np.broadcast_to(rows, (*shape, width))
+    return np.ascontiguousarray(np.broadcast_to(rows.view(f"u{width}"), (*shape, 1))).view(np.uint8)

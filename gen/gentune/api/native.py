@@ -1,0 +1,67 @@
+"""Calls a shared library's functions. ctypes releases the GIL for the length of each."""
+
+import ctypes
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count, takewhile
+from typing import Any, NamedTuple, cast
+
+from gentune.api.build import PREFIX
+from gentune.api.items import Array
+
+_RANDOM = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
+
+
+class _Context(NamedTuple):
+    pointer: ctypes.c_void_p
+    memory: object  # lives as long as the pointer does
+
+
+class Native:
+    """Each call borrows a context of its own, so any number of threads may share this."""
+
+    def __init__(self, code: ctypes.CDLL) -> None:
+        self._code = code
+        self._idle: list[_Context] = []
+        name_of = self._function("kernel_name", ctypes.c_char_p)
+        names = takewhile(bool, (name_of(ctypes.c_size_t(i)) for i in count()))
+        self.kernels: list[str] = [name.decode() for name in names]
+
+    def call(self, name: str, arguments: Sequence[Array | int], random: bool = False) -> None:
+        """The arrays must be contiguous and long enough. `random` adds the system's source."""
+        words: list[object] = [
+            ctypes.c_size_t(x) if isinstance(x, int) else ctypes.c_void_p(x.ctypes.data)
+            for x in arguments
+        ]
+        failures: list[BaseException] = []
+        if random:
+            words += [_RANDOM(partial(_draw, failures)), None]
+        try:
+            context = self._idle.pop()
+        except IndexError:
+            context = self._new_context()
+        self._function(name, None)(context.pointer, *words)
+        self._idle.append(context)
+        if failures:
+            raise failures[0]
+
+    def _new_context(self) -> _Context:
+        size = ctypes.c_size_t(self._function("context_bytes", ctypes.c_size_t)())
+        memory = ctypes.create_string_buffer(size.value)
+        pointer = self._function("context_init", ctypes.c_void_p)(memory, size, None)
+        return _Context(ctypes.c_void_p(pointer), memory)
+
+    def _function(self, name: str, returns: type | None) -> Callable[..., Any]:
+        function: Any = getattr(self._code, f"{PREFIX}_{name}")
+        function.restype = returns
+        return cast("Callable[..., Any]", function)
+
+
+def _draw(failures: list[BaseException], _: None, out: int, size: int) -> bool:
+    """Nothing can be raised through C, so a failure is kept until the call returns."""
+    try:
+        ctypes.memmove(out, os.urandom(size), size)
+    except BaseException as failure:
+        failures.append(failure)
+    return not failures

@@ -1,0 +1,76 @@
+"""The cache of libraries, as separate processes meet it."""
+
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import gentune
+from support.library import host
+from support.tools import run
+
+OPTIONS = {"kernel": "clmul-portable", "ops": ["field_mul"]}
+
+
+@pytest.fixture
+def compiler(tmp_path, monkeypatch):
+    """Notes its arguments, and returns a count of the libraries that it has linked."""
+    script, log = tmp_path / "noting-cc", tmp_path / "log"
+    real = shlex.join(host().compiler.command)
+    script.write_text(f'#!/bin/sh\necho "$*" >>{shlex.quote(str(log))}\nexec {real} "$@"\n')
+    script.chmod(0o755)
+    monkeypatch.setenv("CC", shlex.quote(str(script)))
+    return lambda: log.read_text().count("-shared")
+
+
+def in_a_process(_=None):
+    program = f"import gentune; print(gentune.load('0x11b', **{OPTIONS}).mul(0x57, 0x83))"
+    assert run(sys.executable, "-c", program).stdout == "193\n"
+
+
+def test_processes_build_once_and_mend_a_damaged_library(private_cache, compiler):
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(in_a_process, range(3)))
+    assert compiler() == 1
+    (library,) = private_cache.rglob("*.so")
+    library.write_bytes(library.read_bytes()[:5000])
+    in_a_process()
+    assert compiler() == 2
+    assert not [path for path in (private_cache / "libraries").iterdir() if path.is_dir()]
+
+
+def test_another_setting_has_a_library_of_its_own(monkeypatch):
+    keys = set()
+    monkeypatch.setattr("gentune.api.build.cached_library", lambda key, _: keys.add(key) or 1 / 0)
+
+    def ask(target="0x11b", **options):
+        with pytest.raises(ZeroDivisionError):
+            gentune.load(target, **options)
+        return len(keys)
+
+    assert ask() == ask("x^8+x^4+x^3+x+1") == 1
+    assert [ask("0x11d"), ask(order="ghash"), ask(kernel="x"), ask(ops=["field_mul"])] == [
+        2,
+        3,
+        4,
+        5,
+    ]
+    assert ask(cc=shlex.join([*host().compiler.command, "-O1"])) == 6
+    for count, name in enumerate(["_cpu", "_generator"], 7):
+        monkeypatch.setattr(f"gentune.api.build.{name}", lambda: "another")
+        assert ask() == count
+
+
+def test_a_cache_that_cannot_be_used_only_warns(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GENTUNE_CACHE", str(tmp_path / "file"))
+    with pytest.warns(UserWarning, match="Set GENTUNE_CACHE"):
+        assert gentune.load("0x11b", **OPTIONS).mul(0x57, 0x83) == 193
+
+
+def test_a_library_that_fails_its_self_test_is_not_kept(private_cache, monkeypatch):
+    monkeypatch.setattr("gentune.reference.functions.FieldFunctions.mul", lambda *_: b"\1")
+    with pytest.raises(gentune.ToolError, match="failed its self-test"):
+        gentune.load("0x1f5", **OPTIONS)
+    assert not list(private_cache.rglob("*.so"))

@@ -1,0 +1,116 @@
+"""Curves from Python."""
+
+import os
+import pickle
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import gentune
+from gentune.emit.answers import known_answers
+from gentune.emit.operations import RANDOM_KINDS, select_operations
+from support.ecdsa_vectors import nist_cases
+from support.vendoring import ROOT
+
+pytestmark = [pytest.mark.usefixtures("quick_loads"), pytest.mark.xdist_group("api")]
+
+
+@pytest.fixture
+def curve():
+    return gentune.load("B-163")
+
+
+def assert_answers(library, op, monkeypatch):
+    """The method gives the reference's answers, rejections included."""
+    answers = known_answers(library.target, op, "big")
+    table = np.frombuffer(answers.data, np.uint8).reshape(answers.length, -1)
+    *columns, out, ok = np.split(table, np.cumsum([*answers.in_bytes, answers.out_bytes]), axis=1)
+    if op.inputs[-1] in RANDOM_KINDS:
+        stream = iter(columns.pop().tobytes())
+        monkeypatch.setattr(os, "urandom", lambda size: bytes(next(stream) for _ in range(size)))
+    if op.name == "ecdsa_sign_precomputed":
+        columns.append(library.ecdsa_precompute(answers.length))
+    result = getattr(library, op.name)(*columns or [answers.length])
+    if op.has_ok:
+        *result, accepted = result if op.output else [result]
+        np.testing.assert_array_equal(accepted, ok[:, 0] == 1, strict=True)
+    if op.output:
+        rows = result if isinstance(result, np.ndarray) else np.hstack(result)
+        np.testing.assert_array_equal(rows, out, strict=True)
+
+
+@pytest.mark.parametrize("name", ["B-163"])
+def test_every_function_has_a_method_that_answers(name, monkeypatch):
+    library = gentune.load(name)
+    for op in select_operations(library.target):
+        if not op.on_blocks:
+            assert_answers(library, op, monkeypatch)
+
+
+def test_nists_signatures_get_their_verdicts(curve):
+    cases = [case for case in nist_cases("SigVer.rsp")["B-163"] if len(case["digest"]) == 32]
+    verdicts = curve.ecdsa_verify(
+        [case["R"].to_bytes(21) + case["S"].to_bytes(21) for case in cases],
+        [b"\4" + case["Qx"].to_bytes(21) + case["Qy"].to_bytes(21) for case in cases],
+        [case["digest"] for case in cases],
+    )
+    assert verdicts.tolist() == [case["Result"].startswith("P") for case in cases]
+    assert set(verdicts) == {True, False}
+
+
+def test_a_nonce_signs_only_once(curve):
+    (secret, key), nonces = curve.keygen(2), curve.ecdsa_precompute(2)
+    with pytest.raises(ValueError, match="a nonce of its own"):
+        curve.ecdsa_sign_precomputed(secret, b"digest", nonces[0])
+    for copied in (nonces[::-1], nonces.tolist(), np.frombuffer(nonces.tobytes(), np.uint8)):
+        with pytest.raises(TypeError, match="so that they are wiped"):
+            curve.ecdsa_sign_precomputed(secret, b"digest", copied)
+    signatures, _ = curve.ecdsa_sign_precomputed(secret, b"digest", nonces)
+    assert curve.ecdsa_verify(signatures, key, b"digest").all()
+    assert not curve.ecdsa_sign_precomputed(secret, b"another", nonces)[1].any()
+
+
+@pytest.mark.parametrize("failure", [OSError, KeyboardInterrupt])
+def test_a_failure_of_the_random_source_is_raised(curve, monkeypatch, failure):
+    def fail(size):
+        raise failure
+
+    monkeypatch.setattr(os, "urandom", fail)
+    with pytest.raises(failure):
+        curve.keygen(1)
+
+
+def test_threads_and_processes_share_a_library(curve):
+    secrets, keys = curve.keygen(4000)
+    with ThreadPoolExecutor(4) as pool:
+        parts = list(pool.map(lambda part: curve.public_key(part)[0], np.split(secrets, 8)))
+    assert np.array_equal(np.vstack(parts), keys)
+    assert np.array_equal(pickle.loads(pickle.dumps(curve)).public_key(secrets[0])[0], keys[0])
+
+
+def test_a_call_releases_the_gil(curve):
+    """With no forced switches, this thread can run before the other ends only if it does."""
+    secrets, keys = curve.keygen(20_000)
+    curve.ecdh(secrets[0], keys[0])
+    finished, interval = [], sys.getswitchinterval()
+    worker = threading.Thread(target=lambda: finished.append(curve.ecdh(secrets, keys)))
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        ran_beside_it = not finished
+    finally:
+        sys.setswitchinterval(interval)
+        worker.join()
+    assert ran_beside_it
+
+
+def test_a_small_curves_field_is_in_integers_and_its_points_are_not():
+    toy = gentune.load(ROOT / "tests/platforms/curve13.toml", ops=["field_mul", "point_negate"])
+    assert toy.mul(0x1000, 2) == np.uint16(0x1B)
+    negated, ok = toy.point_negate(bytes.fromhex("04 0f76 1688"))
+    assert (negated.tobytes(), ok) == (bytes.fromhex("04 0f76 19fe"), True)
+    with pytest.raises(AttributeError, match="it has field_mul, mul, point_negate"):
+        toy.ecdh  # noqa: B018
