@@ -1,11 +1,16 @@
 /* Chains of doublings in (x,s) coordinates. Included once a kernel. */
 
-/* Doubles a plain point `times` times, and leaves it low. */
-K_FUNCTION void k_double_times(k_element *point, size_t times, k_work *w) {
+/* Doubles a plain point at least once, and leaves it as a chain has it. */
+K_INLINE void k_chain_doublings(k_element *point, size_t times, k_work *w) {
     k_enter_doublings(&point[1], &point[0], &point[3], w);
     for (size_t i = 0; i < times; i++) {
         k_chained_double(K_STATE(point), w);
     }
+}
+
+/* The same, but leaves it low. */
+K_FUNCTION void k_double_times(k_element *point, size_t times, k_work *w) {
+    k_chain_doublings(point, times, w);
     k_leave_doublings(K_STATE(point), w);
 }
 

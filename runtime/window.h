@@ -8,30 +8,6 @@
 #define K_PICKED(m) ((m)->held)
 #define K_MULTIPLE(m, i) ((m)->held + 4 * ((size_t)(i) + 1))
 
-K_FUNCTION void k_copy_point(k_element *r, const k_element *point) {
-    for (size_t i = 0; i < 4; i++) {
-        k_copy(&r[i], &point[i]);
-    }
-}
-
-K_FUNCTION void k_select_point(k_element *r, k_mask mask, const k_element *a, const k_element *b) {
-    for (size_t i = 0; i < 4; i++) {
-        k_select(&r[i], mask, &a[i], &b[i]);
-    }
-}
-
-/* P, 3P, 5P, ..., all plain. */
-K_FUNCTION void k_odd_multiples(k_curve_memory *m, const k_pair *point) {
-    k_from_affine(K_STATE(K_MULTIPLE(m, 0)), &point->x, &point->y, &m->work);
-    k_lift_point(K_MULTIPLE(m, 0), &m->work);
-    k_copy_point(m->state, K_MULTIPLE(m, 0));
-    k_double_times(m->state, 1, &m->work);
-    for (size_t i = 1; i < K_MULTIPLES; i++) {
-        k_copy_point(K_MULTIPLE(m, i), m->state);
-        k_add_plain(K_STATE(K_MULTIPLE(m, i)), K_STATE(K_MULTIPLE(m, i - 1)), &m->work);
-    }
-}
-
 /* Puts a digit's multiple in K_PICKED(m), reading them all. */
 K_FUNCTION void k_pick_multiple(k_curve_memory *m, const k_scalars *scalars, size_t digit) {
     const size_t lowest = digit * K_WINDOW + 1;
@@ -56,7 +32,7 @@ K_FUNCTION void k_multiply_point(const k_block *b) {
     k_curve_memory *m = b->m;
     const k_scalars *scalars = &b->slot->scalars;
     const k_pair *point = &b->slot->other;
-    k_odd_multiples(m, point);
+    k_odd_multiples(K_MULTIPLE(m, 0), K_MULTIPLES, point, m);
     k_pick_multiple(m, scalars, K_DIGITS - 1);
     k_copy_point(m->state, K_PICKED(m));
     for (size_t digit = K_DIGITS - 1; digit-- > 0;) {

@@ -36,7 +36,7 @@ def window(curve: Curve, width: int) -> Multiplier:
     bits, multiples = curve.order.bit_length(), 1 << width - 1
     additions = bits / width + multiples
     work = (2 if curve.b == 1 else 4) * bits + 9 * additions, 5 * bits + 6 * additions
-    used = parts.DOUBLINGS, parts.WINDOW
+    used = parts.DOUBLINGS, parts.MULTIPLES, parts.WINDOW
     return Multiplier(used, *work, {"K_WINDOW": width}, held=4 * (1 + multiples))
 
 

@@ -85,14 +85,14 @@ DOUBLINGS = Part(
 LOOKUP = Part("{backend}_lookup.h")
 COMB = Part("comb.h", (Formula(xs.add_entry, "x s z t", "x s z t x2 s2", "minus"),))
 AFFINE_COMB = Part("comb.h", (*_AFFINE_SUM, _NEGATE), "K_COMB_IS_AFFINE")
-WINDOW = Part(
-    "window.h",
+MULTIPLES = Part(
+    "multiples.h",
     (
         Formula(xs.from_affine, "rx rs rz rt", "x y"),
         Formula(xs.add_plain, "x s z t", "x1 s1 z1 t1 x s z t"),
-        _NEGATE,
     ),
 )
+WINDOW = Part("window.h", (_NEGATE,))
 FIXED_BASE = Part("multiply.h", macro="K_HAS_FIXED_BASE", rank=1)
 VARIABLE_BASE = Part("multiply.h", macro="K_HAS_VARIABLE_BASE", rank=1)
 _point_routine = partial(Part, "point_routines.h", rank=2)

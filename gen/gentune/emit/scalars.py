@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gentune.backends.clmul.graph import to_words
 from gentune.reference.curve import Curve
 from gentune.reference.functions import curve_tag, seed_bytes
 
@@ -16,6 +17,12 @@ class Scalars(NamedTuple):
 def scalar_constants(curve: Curve) -> Scalars:
     n, count = curve.order, -(-curve.scalar_bytes // 8)
     values = {"ORDER": n, "ORDER_LESS_TWO": n - 2, "R_SQUARED": pow(2, 128 * count, n)}
-    words = {name: [x >> 64 * i & 2**64 - 1 for i in range(count)] for name, x in values.items()}
+    words = {name: to_words(x, count) for name, x in values.items()}
     item = 8 * count + 2 * (curve.point_bytes + curve.scalar_bytes) + max(32, seed_bytes(curve)) + 1
     return Scalars(words, -pow(n, -1, 2**64) % 2**64, item, curve_tag(curve))
+
+
+def scalar_initialiser(curve: Curve, value: int) -> str:
+    """A NAME_scalar in C. A negative value is in two's complement."""
+    words = to_words(value, -(-curve.scalar_bytes // 8))
+    return "{{" + ", ".join(f"NAME_WORD({word:#x}U)" for word in words) + "}}"

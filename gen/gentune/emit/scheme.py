@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gentune.backends.kernels import KERNELS, Kernel
-from gentune.emit import multipliers, tau
+from gentune.emit import gls, multipliers, tau
 from gentune.emit.comb import Comb, fitting_comb
 from gentune.errors import InputError
 from gentune.plans.methods import LADDER, Method, usual_point_method
@@ -14,6 +14,7 @@ from gentune.reference.curve import Curve
 _MULTIPLIERS: Mapping[str, multipliers.Maker] = {
     "ladder": multipliers.ladder,
     "window": multipliers.window,
+    **gls.MAKERS,
     "tau": tau.left_to_right,
     "tau-rtl": tau.right_to_left,
 }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gentune.formulas.koblitz import koblitz_of, tau_widths
 from gentune.reference.curve import Curve
+from gentune.reference.gls import gls_of
 
 ROLES = FIXED, VARIABLE = "fixed_base", "variable_base"
 
@@ -25,11 +26,23 @@ class Family(NamedTuple):
 _KOBLITZ = "a Koblitz curve, with a and b in GF(4)"
 _TAU = Family((VARIABLE,), range(2, 7), (), koblitz_of, _KOBLITZ, tau_widths)
 
+_LARGE_GLS = "a GLS curve whose order has about 12 bits or more"
+
+
+def _suits_lambda(curve: Curve) -> bool:
+    found = gls_of(curve)
+    return bool(found and all(map(found.suits_incomplete_formulas, (2, 3, 4))))
+
+
 FAMILIES = {
     "ladder": Family(ROLES),
     "comb": Family((FIXED,), range(4, 10)),
     "affine": Family((FIXED,), range(4, 10)),
     "window": Family((VARIABLE,), range(2, 6), (4, 5, 3)),
+    "xs-2dt": Family((VARIABLE,), range(1, 5), (2, 3), gls_of, "a GLS curve"),
+    "xs-1dt": Family((VARIABLE,), range(2, 6), (4, 5, 3), gls_of, "a GLS curve"),
+    "lambda-2dt": Family((VARIABLE,), range(1, 5), (2, 3), _suits_lambda, _LARGE_GLS),
+    "lambda-1dt": Family((VARIABLE,), range(2, 6), (4, 3), _suits_lambda, _LARGE_GLS),
     "tau": _TAU,
     "tau-rtl": _TAU,
     "tau-comb": Family((FIXED,), range(4, 9), (), koblitz_of, _KOBLITZ),

@@ -1,6 +1,7 @@
 """Curves of Galbraith, Lin and Scott: their endomorphism, and the split of a scalar along it."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from math import isqrt
 
@@ -18,6 +19,32 @@ class Gls:
     eigenvalue: int
     e: int
     f: int
+
+    @property
+    def challenge_bytes(self) -> int:
+        """Of each half of a Schnorr signature's challenge."""
+        return -(-self.curve.scalar_bytes // 4)
+
+    @property
+    def radix(self) -> int:
+        """The generated code divides by the order by multiplying with a fraction of this."""
+        return 1 << 64 * -(-self.curve.scalar_bytes // 8)
+
+    @property
+    def _reach(self) -> Fraction:
+        """How many basis vectors an odd split is from zero at most, in each direction."""
+        return 1 + Fraction(self.curve.order, 2 * self.radix)
+
+    @property
+    def odd_half_bits(self) -> int:
+        """The halves of an odd split are smaller in size than 2 to this power."""
+        return int((self.e + self.f) * self._reach).bit_length()
+
+    def suits_incomplete_formulas(self, width: int) -> bool:
+        """Whether all sums before the last window's are shorter than any split of zero."""
+        shortest = isqrt(self.curve.order)
+        longest = (shortest + 1) * self._reach / 2**width + 2 ** (width + 1) + 1
+        return 2 * longest**2 < shortest**2
 
     def split(self, k: int) -> tuple[int, int]:
         """The shortest k0 and k1 with k = k0 + k1 * eigenvalue."""

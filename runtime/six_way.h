@@ -1,0 +1,92 @@
+/* s G - (c0 + c1 mu) Q, for a Schnorr signature on a GLS curve. Included once a kernel.
+ *
+ * s is split, and each half is cut in two, so six short numbers share one chain of doublings. They
+ * go in pairs, by two-dimensional tables: of Q, of G, and of G times 2^K_SIX_WAY_BITS. */
+
+#define K_KEY_WIDTH 2
+#define K_GENERATOR_WIDTH 3
+#define K_CHALLENGE_STRIDE ((size_t)K_CHALLENGE_BYTES + 1) /* a zero byte gives each its sign */
+
+/* A challenge is c0 and then c1, each little-endian. They go above the halves of s. */
+K_FUNCTION void k_read_six_way(const k_block *b, size_t s_input, size_t challenge_input) {
+    for (size_t i = 0; i < b->lanes; i++) {
+        const uint8_t *in = b->job->in[challenge_input] + (b->at + i) * 2 * K_CHALLENGE_BYTES;
+        uint8_t *digits = b->m->digits + i * K_DIGIT_BYTES;
+        uint8_t *lowest = digits + K_DIGIT_BYTES - (size_t)2 * K_GLS_BYTES - 1;
+        k_split(digits, b->job->in[s_input] + (b->at + i) * NAME_SCALAR_BYTES);
+        for (size_t j = 0; j < K_CHALLENGE_BYTES; j++) {
+            *(lowest - j) = in[j];
+            *(lowest - j - K_CHALLENGE_STRIDE) = in[j + K_CHALLENGE_BYTES];
+        }
+    }
+    k_scalars_pack(&b->slot->scalars, b->m->digits, K_DIGIT_BYTES, b->lanes);
+}
+
+/* Leaves the digits of all four pieces of s at a place in the sum, as a plain point. */
+K_FUNCTION void k_pick_generators(k_curve_memory *m, const k_halves *s, size_t at) {
+    const size_t table_length = sizeof K_SIX_WAY_TABLE / sizeof K_SIX_WAY_TABLE[0] / 2;
+    k_gls_memory *g = k_gls_of(m);
+    for (size_t i = 0; i < 2; i++) {
+        k_choice choice;
+        k_choose(&choice, s, at + i * K_SIX_WAY_BITS, K_GENERATOR_WIDTH);
+        k_look_up_pair(&g->picked[i], K_SIX_WAY_TABLE + i * table_length, choice.index,
+                       (size_t)2 * (K_GENERATOR_WIDTH - 1), m->lookup);
+        k_orient_entry(K_PAIR(g->picked[i]), choice.twist, choice.minus, &m->work);
+    }
+    k_sum_of_entries(K_STATE(g->sum), K_PAIR(g->picked[0]), K_PAIR(g->picked[1]), &m->work);
+}
+
+/* An even c0 or c1 was taken as the next number, so its point is subtracted once. */
+K_FUNCTION void k_mend_even_challenges(k_curve_memory *m, const k_halves *c) {
+    k_gls_memory *g = k_gls_of(m);
+    k_element *key = g->multiples[0];
+    k_add(&key[1], &key[1], &key[3]);
+    for (size_t half = 0; half < 2; half++) {
+        if (half) {
+            k_twist_low(K_STATE(g->sum), K_STATE(key), &m->work);
+        } else {
+            k_copy_point(g->sum, key);
+            k_lower(&g->sum[1], &g->sum[2], &g->sum[3], &m->work);
+        }
+        k_add_plain(K_STATE(g->sum), K_STATE(m->state), &m->work);
+        k_select_point(m->state, k_scalar_bit(c->scalars, c->first + half * c->stride - 1),
+                       m->state, g->sum);
+    }
+}
+
+/* Q is the slot's other point, which is negated. */
+K_FUNCTION void k_six_way(const k_block *b) {
+    k_curve_memory *m = b->m;
+    k_gls_memory *g = k_gls_of(m);
+    k_pair *key = &b->slot->other;
+    const k_halves s = k_split_halves(b, (size_t)2 * K_SIX_WAY_BITS);
+    const k_halves c = {s.scalars, 2 * s.stride + 1, 8 * K_CHALLENGE_STRIDE,
+                        (size_t)8 * K_CHALLENGE_BYTES, K_SIX_WAY_BITS};
+    size_t place = K_SIX_WAY_BITS - K_KEY_WIDTH; /* of the latest addition */
+    k_add(&key->y, &key->y, &key->x);
+    k_xs_tabulate(m, key, K_KEY_WIDTH, 2);
+    k_pick(m, &c, place, K_KEY_WIDTH, 2, k_orient_entry);
+    k_start_at_entry(m->state, g->picked);
+    for (size_t at = place, to_key = K_KEY_WIDTH, to_generator = 1; at-- > 0;) {
+        if (--to_key == 0) {
+            k_pick(m, &c, at, K_KEY_WIDTH, 2, k_orient_entry);
+            k_chain_doublings(m->state, place - at, &m->work);
+            k_leave_and_add(K_STATE(m->state), K_PAIR(g->picked[0]), &m->work);
+            to_key = K_KEY_WIDTH;
+            place = at;
+        }
+        if (--to_generator == 0) {
+            k_pick_generators(m, &s, at);
+            if (place == at) {
+                k_lower(&m->state[1], &m->state[2], &m->state[3], &m->work);
+            } else {
+                k_double_times(m->state, place - at, &m->work);
+            }
+            k_add_plain(K_STATE(m->state), K_STATE(g->sum), &m->work);
+            to_generator = K_GENERATOR_WIDTH;
+            place = at;
+        }
+    }
+    k_mend_even_challenges(m, &c);
+    k_leave_state(b);
+}
