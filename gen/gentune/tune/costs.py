@@ -9,6 +9,7 @@ from gentune.toolchain.workloads import Workload, workload_cases
 from gentune.tune.session import Session
 
 _ITEMS = 256  # enough for a call's own cost to stop mattering
+_BLOCKS = 8  # with one, a wide kernel would seem to pay for a call in every block
 
 
 def measure_costs(
@@ -23,7 +24,9 @@ def measure_costs(
         name, lanes = source.kernel.name, source.kernel.lanes
         for routine, op in timed_by.items():
             inverts = needs(routine, target, source.scheme).inversions
-            blocks = source.group if inverts else max(1, _ITEMS // lanes)
+            blocks = (
+                source.group if inverts else max(1 if op.needs_curve else _BLOCKS, _ITEMS // lanes)
+            )
             blocks = min(blocks, 8) if op.needs_curve else blocks
             whole_group[name, routine] = inverts and blocks == source.group
             points[name, routine] = [Workload(op.name, name, n * lanes) for n in (1, blocks)]
