@@ -18,6 +18,7 @@ def run_command(arguments: Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = make_parser().parse_args(argv)
+    arguments.words = sys.argv[1:] if argv is None else argv
     try:
         run_command(arguments)
         sys.stdout.flush()

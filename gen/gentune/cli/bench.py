@@ -7,8 +7,7 @@ from argparse import Namespace
 from gentune.bench.measure import benchmark
 from gentune.cli.console import notify
 from gentune.cli.options import load_target_or_plan, with_methods
-from gentune.cli.tune import timeable_kernels
-from gentune.errors import InputError
+from gentune.cli.tune import timeable_kernels, timing_machine
 from gentune.plans.shipped import complete_plan
 from gentune.reports.bench import print_benchmark, print_json
 from gentune.toolchain.machine import find_machine, workshop
@@ -17,12 +16,7 @@ from gentune.toolchain.race import Track
 
 def bench(arguments: Namespace) -> None:
     plans = [load_target_or_plan(text) for text in arguments.targets]
-    machine = find_machine(arguments.cc, arguments.runner)
-    if machine.emulator:
-        raise InputError(
-            f"cannot time under an emulator ({machine.emulator}): its timings would mislead.",
-            'Run on real hardware, here or with --runner "ssh HOST".',
-        )
+    machine = timing_machine(find_machine(arguments.cc, arguments.runner))
     again = ["gen-tune", "bench", *arguments.targets, "--isa", ",".join(arguments.isa)]
     kernels = timeable_kernels(machine, arguments, shlex.join(again))
     benchmarks = []

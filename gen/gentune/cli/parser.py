@@ -3,6 +3,7 @@
 import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from pathlib import Path
 
 from gentune import __version__
@@ -30,7 +31,7 @@ def make_parser(kind: type[ArgumentParser] = ArgumentParser) -> ArgumentParser:
     tune = command("tune", "tune:tune", "search, time, emit and self-test")
     tune.add_argument("target", metavar="TARGET|PLAN", help=f"{_TARGET}; or a plan to improve")
     _add_bundle_options(tune, "what this CPU runs")
-    _add_machine_options(tune)
+    _add_machine_options(tune, on_cluster=True)
     tune.add_argument(
         "--budget", type=_seconds, metavar="SECONDS", help=f"default: {DEFAULT_BUDGET:.0f}"
     )
@@ -106,10 +107,62 @@ def make_parser(kind: type[ArgumentParser] = ArgumentParser) -> ArgumentParser:
     )
     for sub in (show, listing, bench):
         sub.add_argument("--json", action="store_true", help="print JSON")
+    _add_research_commands(command)
     return parser
 
 
-def _add_kernel_options(parser: ArgumentParser, default_isas: str) -> None:
+def _add_research_commands(command: Callable[[str, str, str], ArgumentParser]) -> None:
+    compare = command("compare", "study:compare", "time targets by kernel and method, with charts")
+    compare.add_argument(
+        "targets", nargs="+", metavar="TARGET|PLAN", help=f"{_TARGET}; a plan; `nist` or `all`"
+    )
+    _add_kernel_options(compare, "the kernels that this CPU uses for batches and single items")
+    compare.add_argument(
+        "--ops",
+        type=_names,
+        default=[],
+        metavar="NAME,...",
+        help="the functions to time, or `all`; default: those that `bench` times",
+    )
+    compare.add_argument(
+        "--widths", action="store_true", help="time each method at every width that `tune` tries"
+    )
+    compare.add_argument(
+        "--seconds", type=_seconds, default=2.0, help="of timing for each target; default: 2"
+    )
+
+    sweep = command("sweep", "study:sweep", "tune the product over a range of field sizes")
+    sweep.add_argument("sizes", nargs="+", type=_sizes, metavar="SIZES", help="8..600, or 163")
+    sweep.add_argument(
+        "--step", type=_step, default=1, metavar="N", help="take every Nth size, and the last"
+    )
+    sweep.add_argument(
+        "--budget", type=_seconds, default=30.0, metavar="SECONDS", help="for each; default: 30"
+    )
+    sweep.add_argument(
+        "-o", "--output", type=_folder, default="sweep", metavar="DIR", help="default: sweep"
+    )
+    _add_selection(sweep, "each back end's widest that this CPU runs")
+    for sub in (compare, sweep):
+        _add_machine_options(sub, on_cluster=True)
+
+    explain = command("explain", "explain:explain", "show a plan's splits, counts and runners-up")
+    explain.add_argument(
+        "target", metavar="TARGET|PLAN|DIR", help=f"{_TARGET}; a plan, or a folder from `tune`"
+    )
+    explain.add_argument("-o", "--output", type=_folder, metavar="DIR", help="draw the trees there")
+    _add_selection(explain, "the plan's kernels for batches and single items")
+    explain.add_argument("--cpu", help="prefer the plans that are shipped for this CPU family")
+
+    report = command("report", "study:report", "join the results of several machines")
+    report.add_argument(
+        "folders", nargs="+", type=_folder, metavar="DIR", help="from `compare` or `sweep`"
+    )
+    for sub in (compare, report):
+        sub.add_argument("-o", "--output", type=_folder, required=True, metavar="DIR")
+
+
+def _add_selection(parser: ArgumentParser, default_isas: str) -> None:
     parser.add_argument(
         "--isa",
         type=_names,
@@ -120,6 +173,10 @@ def _add_kernel_options(parser: ArgumentParser, default_isas: str) -> None:
     parser.add_argument(
         "--backend", type=_names, default=[], metavar="NAME,...", help="back ends; default: all"
     )
+
+
+def _add_kernel_options(parser: ArgumentParser, default_isas: str) -> None:
+    _add_selection(parser, default_isas)
     parser.add_argument(
         "--method",
         type=_method,
@@ -157,7 +214,7 @@ def _add_bundle_options(parser: ArgumentParser, default_isas: str) -> None:
     )
 
 
-def _add_machine_options(parser: ArgumentParser) -> None:
+def _add_machine_options(parser: ArgumentParser, on_cluster: bool = False) -> None:
     parser.add_argument(
         "--cc", metavar="COMMAND", help="the C compiler; default: $CC, clang, gcc or ziglang"
     )
@@ -166,6 +223,10 @@ def _add_machine_options(parser: ArgumentParser) -> None:
         metavar="COMMAND",
         help="run compiled programs through this, such as `ssh board` or `qemu-aarch64`",
     )
+    if on_cluster:
+        parser.add_argument(
+            "--scheduler", metavar="ADDRESS", help="run on each CPU model of this Dask cluster"
+        )
 
 
 def _names(text: str) -> list[str]:
@@ -198,6 +259,19 @@ def _folder(text: str) -> Path:
     if not text:
         raise ArgumentTypeError("give a folder; `.` is the current one")
     return Path(text)
+
+
+def _sizes(text: str) -> range:
+    match = re.fullmatch(r"([0-9]{1,9})(?:(?:\.\.|-)([0-9]{1,9}))?", text.strip())
+    if match and (sizes := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        return sizes
+    raise ArgumentTypeError(f"{text!r} is neither a size nor a rising range of them, like 8..600")
+
+
+def _step(text: str) -> int:
+    if re.fullmatch(r"0*[1-9][0-9]{0,8}", text.strip()):
+        return int(text)
+    raise ArgumentTypeError(f"{text!r} is not a positive whole number")
 
 
 def _seconds(text: str) -> float:

@@ -3,10 +3,13 @@
 import math
 import shlex
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
-from gentune.backends.kernels import Kernel, select_kernels
+from gentune.backends.kernels import KERNELS, Kernel, select_kernels
 from gentune.cli.console import notify, progress
+from gentune.cli.lab import open_lab, selection
 from gentune.cli.options import bundle_options, chosen_prefix, load_target_or_plan, with_methods
 from gentune.cli.parser import DEFAULT_BUDGET
 from gentune.emit.bundle import make_bundle
@@ -15,6 +18,8 @@ from gentune.emit.includes import Files
 from gentune.errors import InputError, ToolError
 from gentune.plans.plan import Plan
 from gentune.reports.ranking import print_winners, ranking_files
+from gentune.research.jobs import folder_names
+from gentune.research.tuning import TuneTarget, run_on, selftest_on
 from gentune.toolchain.machine import Machine, find_machine, workshop
 from gentune.toolchain.race import Track
 from gentune.toolchain.selftest import run_selftest
@@ -25,10 +30,16 @@ from gentune.tune.session import Deadline, Exhaustive, Row, Session
 
 def tune(arguments: Namespace) -> None:
     exhaustive = _exhaustive(arguments)
-    deadline = Deadline.after(arguments.budget or (math.inf if exhaustive else DEFAULT_BUDGET))
+    budget = arguments.budget or (math.inf if exhaustive else DEFAULT_BUDGET)
+    deadline = Deadline.after(budget)
     given = with_methods(load_target_or_plan(arguments.target), arguments)
-    target, prefix = given.target, chosen_prefix(arguments, given)
+    prefix = chosen_prefix(arguments, given)
     check_writable(arguments.output)
+    if arguments.scheduler is not None:
+        _tune_on_cluster(
+            arguments, prefix, TuneTarget(given, selection(arguments), exhaustive, budget)
+        )
+        return
     machine = _machine(arguments)
 
     rows: list[Row] = []
@@ -42,17 +53,56 @@ def tune(arguments: Namespace) -> None:
         )
         plan, rows = _measure(given, timed, machine, exhaustive, deadline)
 
-    kernels = [kernel for kernel in select_kernels() if kernel.name in plan.kernels]
+    selftest = partial(_selftest, machine)
+    _deliver(
+        arguments, arguments.output, prefix, plan, rows, machine.cpu if machine else "", selftest
+    )
+
+
+def _tune_on_cluster(arguments: Namespace, prefix: str, job: TuneTarget) -> None:
+    """A bundle for each model of machine, which one of its hosts tunes and one tests."""
+    if arguments.estimate:
+        raise InputError(
+            "--scheduler times on its workers, and --estimate times none.", "Drop one."
+        )
+    select_kernels(arguments.isa, arguments.backend)
+    with open_lab(arguments) as lab:
+        names = folder_names(lab.models)
+        for model, (plan, rows) in run_on(lab, lab.models, job).items():
+            print(model)
+            folder, selftest = arguments.output / names[model], partial(selftest_on, lab, model)
+            _deliver(arguments, folder, prefix, plan, rows, model.cpu, selftest)
+
+
+def _deliver(
+    arguments: Namespace,
+    folder: Path,
+    prefix: str,
+    plan: Plan,
+    rows: Sequence[Row],
+    cpu: str,
+    selftest: Callable[[Files], list[str]],
+) -> None:
+    kernels = [kernel for kernel in KERNELS.values() if kernel.name in plan.kernels]
     files = make_bundle(plan, bundle_options(arguments, prefix, plan, kernels)).files
-    passed = _selftest(files, machine) if machine else []
-    files |= ranking_files(rows, f"{target.name} on {machine.cpu}" if machine else "", notify)
-    write_files(arguments.output, files, prefix)
+    passed = selftest(files)
+    files |= ranking_files(rows, f"{plan.target.name} on {cpu}", notify)
+    write_files(folder, files, prefix)
     print_winners(plan, rows)
     origin = f"timed {len(rows)} candidates" if rows else "estimated by the cost model, not timed"
     print(origin + (f"; the self-test passed on {', '.join(passed)}" if passed else ""))
     if untested := [kernel.name for kernel in kernels if kernel.name not in passed]:
         print(f"not self-tested, as they cannot run here: {', '.join(untested)}")
-    print(f"wrote {arguments.output / prefix}.h and {len(files) - 1} more files")
+    print(f"wrote {folder / prefix}.h and {len(files) - 1} more files")
+
+
+def timing_machine(machine: Machine) -> Machine:
+    if machine.emulator:
+        raise InputError(
+            f"cannot time under an emulator ({machine.emulator}): its timings would mislead.",
+            'Run on real hardware, here or with --runner "ssh HOST".',
+        )
+    return machine
 
 
 def timeable_kernels(
@@ -122,7 +172,9 @@ def _measure(
         return tuner.tune(session, given, kernels, deadline), list(session.rows.values())
 
 
-def _selftest(files: Files, machine: Machine) -> list[str]:
+def _selftest(machine: Machine | None, files: Files) -> list[str]:
+    if machine is None:
+        return []
     with progress() as report, workshop(files) as bundle:
         report("testing the bundle")
         return run_selftest(bundle, machine)

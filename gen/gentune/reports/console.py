@@ -8,9 +8,9 @@ from rich.table import Table
 _NEVER_WRAP = 10_000_000
 
 
-def print_table(table: Table) -> None:
+def print_table(table: Table, wrap: bool = True) -> None:
     """Cells are plain text, and a pipe gets each row whole on one line, without padding."""
-    on_screen = sys.stdout.isatty()
+    on_screen = wrap and sys.stdout.isatty()
     console = Console(
         markup=False, emoji=False, highlight=False, width=None if on_screen else _NEVER_WRAP
     )

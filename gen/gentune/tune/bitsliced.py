@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 import networkx as nx
@@ -69,10 +70,15 @@ def promising_leaves(
     costs: dict[float, Leaf] = {}
     for seed in range(_SCHEDULES * (4 if size <= isa.registers else 1)):
         for leaf in (replace(shape, seed=seed) for shape in shapes):
-            costs.setdefault(program_cost(leaf_program(size, leaf, isa, modulus)), leaf)
+            costs.setdefault(_leaf_cost(size, leaf, isa, tuple(modulus)), leaf)
         if not deadline.left:
             break
     return [costs[cost] for cost in sorted(costs)]
+
+
+@cache  # fields of different sizes have their leaves in common
+def _leaf_cost(size: int, leaf: Leaf, isa: Isa, modulus: tuple[int, ...]) -> float:
+    return program_cost(leaf_program(size, leaf, isa, modulus))
 
 
 class _Tuner:

@@ -1,0 +1,150 @@
+"""Charts as gnuplot scripts that hold their own data, each of which draws an SVG and a PNG."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gentune.emit.render import render
+from gentune.inputs.messages import Notify
+from gentune.reports.gnuplot import draw, literal
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+GREY = "#666666"
+MARKERS = (7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 1)  # the same in the SVG and the PNG
+WIDTH, LETTER, LINE = 980, 7.2, 19  # pixels
+_PANEL_GAP, _AXIS, _PANEL_TITLE = 24, 48, 26
+
+
+class Style(NamedTuple):
+    title: str
+    colour: str
+    marker: int  # 0 for a line
+    dashes: int = 1
+
+
+class Dot(NamedTuple):
+    style: Style
+    row: float
+    cycles: float
+    note: str = ""
+    note_left: bool = False
+
+
+class Place(NamedTuple):
+    """As fractions of the picture."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What every chart has around its plots."""
+
+    name: str
+    title: str
+    styles: Sequence[Style]
+    footnotes: Sequence[str]
+    columns: int = 0  # of the legend; 0 lets its entries flow
+
+    @property
+    def legend(self) -> list[tuple[Style, float, float]]:
+        """Each entry, with its pixels from the left and from the top."""
+        entries, x, y = [], 24.0, 52.0
+        for style in self.styles:
+            width = 900 / self.columns if self.columns else LETTER * len(style.title) + 44
+            if x > 24 and x + width > WIDTH:
+                x, y = 24, y + LINE
+            entries.append((style, x, y))
+            x += width
+        return entries
+
+    @property
+    def top(self) -> float:
+        return max((y for _, _, y in self.legend), default=30) + 20
+
+    def script(self, template: str, body_height: float, **values: object) -> dict[str, str]:
+        """`body_height` is what the plots take, from `top` down."""
+        height = self.height(body_height)
+        lines = list(enumerate(reversed(self._lines)))
+        text = render(
+            f"reports/{template}.gp.j2",
+            frame=self,
+            width=WIDTH,
+            height=height,
+            legend=[(style, x / WIDTH, 1 - y / height) for style, x, y in self.legend],
+            title_y=1 - 22 / height,
+            footnotes=[(line, (14 + 15 * i) / height) for i, line in lines],
+            literal=literal,
+            **values,
+        )
+        return {f"{self.name}.gp": text}
+
+    def height(self, body_height: float) -> int:
+        return round(self.top + body_height + 12 + 15 * len(self._lines))
+
+    @property
+    def _lines(self) -> list[str]:
+        return [line for note in self.footnotes for line in textwrap.wrap(note, 155)[:3]]
+
+
+def dot_chart(
+    frame: Frame, rows: Sequence[str], panels: Mapping[str, Sequence[Dot]], row_height: int
+) -> dict[str, str]:
+    """A row for each target, and cycles on one logarithmic scale for all panels."""
+    labels = [label if len(label) <= 44 else f"{label[:24]}...{label[-17:]}" for label in rows]
+    left = 22 + LETTER * max(map(len, labels))
+    columns = min(2, len(panels))
+    width = (WIDTH - left) / columns
+    stride = _PANEL_TITLE + row_height * len(rows) + _AXIS
+    body = stride * -(-len(panels) // columns)
+    height = frame.height(body)
+    dots = [dot for each in panels.values() for dot in each]
+    low, high = min(dot.cycles for dot in dots), max(dot.cycles for dot in dots)
+    margin = max(1.3, (high / low) ** ((48 if any(dot.note for dot in dots) else 16) / width))
+    low, high = low / margin, high * max(1.3, (high / low) ** (14 / width))
+    laid_out = []
+    for i, (title, own) in enumerate(panels.items()):
+        x, y = left + width * (i % columns), frame.top + stride * (i // columns) + _PANEL_TITLE
+        bottom = y + row_height * len(rows)
+        place = Place(
+            x / WIDTH, (x + width - _PANEL_GAP) / WIDTH, 1 - y / height, 1 - bottom / height
+        )
+        series = {style: [dot for dot in own if dot.style == style] for style in frame.styles}
+        laid_out.append((title, place, i % columns == 0, {s: d for s, d in series.items() if d}))
+    ticks = log_ticks(low, high, int(width / 60))
+    return frame.script("dots", body, rows=labels, panels=laid_out, span=(low, high), ticks=ticks)
+
+
+def log_ticks(low: float, high: float, most: int) -> list[tuple[str, float]]:
+    """Round values, as many as fit; those without a label are minor."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+
+    def values(digits: Iterable[int]) -> Iterator[float]:
+        return (x for power in powers for d in digits if low <= (x := d * 10.0**power) <= high)
+
+    choices = (list(values(digits)) for digits in (range(1, 10), (1, 2, 5), (1, 3)))
+    major = next((each for each in choices if len(each) <= most), list(values([1])))
+    return [(_short(x) if x in major else "", x) for x in values(range(1, 10))]
+
+
+def _short(value: float) -> str:
+    scale, unit = next(
+        each for each in ((1e9, "G"), (1e6, "M"), (1e3, "k"), (0, "")) if value >= each[0]
+    )
+    return f"{value / (scale or 1):g}{unit}"
+
+
+def with_pictures(scripts: Mapping[str, str], notify: Notify) -> dict[str, str | bytes]:
+    """The scripts and what they draw. A missing gnuplot is noted once."""
+    files: dict[str, str | bytes] = dict(scripts)
+    for name, script in scripts.items():
+        if not (pictures := draw(name, {name: script}, notify)):
+            break
+        files |= pictures
+    return files

@@ -1,0 +1,148 @@
+"""Comparisons as charts: an overview, and one for each operation."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
+
+from gentune.reports.charts import COLOURS, GREY, MARKERS, Dot, Frame, Style, dot_chart
+from gentune.reports.comparison import machines, operations
+from gentune.reports.page import origin_lines
+from gentune.reports.sheets import ratio
+from gentune.research.results import DEFAULT, Comparison, Figure
+
+_PEER_MARKERS = (2, 1, 3)
+_SHOWCASE = ("public_key", "ecdh")  # the overview prefers these, where they are as common as any
+_SPEEDUPS = "A ratio is the speed against the fastest peer on the same target, in the same run."
+
+
+def comparison_charts(comparisons: Sequence[Comparison]) -> dict[str, str]:
+    several = len(machines(comparisons)) > 1
+    charts = (_across_machines if several else _overview)(comparisons)
+    for op in operations(comparisons):
+        charts |= _by_kernel_and_method(comparisons, op)
+    return charts
+
+
+class _View:
+    """The figures of some operations, and the rows of the targets that have them."""
+
+    def __init__(self, comparisons: Sequence[Comparison], ops: Sequence[str]) -> None:
+        self.figures = [(c, f) for c in comparisons for f in c.figures if f.operation in ops]
+        self._labels = {c.target: _label(c) for c, _ in self.figures}
+        self.rows = list(self._labels.values())
+        self.footnotes = origin_lines(c.origin for c, _ in self.figures)
+        peers = dict.fromkeys(f.implementation for _, f in self.figures if f.is_peer)
+        self.peers = {n: Style(n, GREY, m) for n, m in zip(peers, cycle(_PEER_MARKERS))}
+
+    def row(self, comparison: Comparison) -> int:
+        return list(self._labels).index(comparison.target)
+
+
+def _label(comparison: Comparison) -> str:
+    alias = f" ({comparison.alias})" if 0 < len(comparison.alias) <= 8 else ""
+    bits = f", {comparison.security_bits} bits" if comparison.security_bits else ""
+    return comparison.target + alias + bits
+
+
+def _commonest(comparisons: Sequence[Comparison]) -> list[str]:
+    """Two operations; on curves, if any target is one."""
+    ours = [c for c in comparisons if any(not f.is_peer for f in c.figures)] or comparisons
+    curves = [c for c in ours if c.security_bits]
+    ops = operations(curves or ours)
+    ops = [op for op in ops if not (curves and op.startswith("block_"))] or ops
+    targets = Counter(op for c in ours for op in operations([c]))
+    return sorted(ops, key=lambda op: (-targets[op], op not in _SHOWCASE))[:2]
+
+
+def _overview(comparisons: Sequence[Comparison]) -> dict[str, str]:
+    ops = _commonest(comparisons)
+    view = _View(comparisons, ops)
+    counts = {f.n for _, f in view.figures if f.implementation == DEFAULT}
+    batch = f"{max(counts)} at a time" if len(counts - {1}) == 1 else "in batches"
+    many = Style(f"gen-tune, {batch}", COLOURS[0], MARKERS[0])
+    one = Style("gen-tune, one at a time", COLOURS[1], MARKERS[1])
+
+    def dots(op: str) -> Iterator[Dot]:
+        for each, figure in view.figures:
+            if figure.operation == op and figure.is_peer:
+                yield Dot(view.peers[figure.implementation], view.row(each), figure.cycles)
+            elif figure.operation == op and figure.implementation == DEFAULT:
+                style, note = one if figure.n == 1 else many, _speedup(each, figure)
+                yield Dot(style, view.row(each), figure.cycles, note, style == many)
+
+    panels = {op: list(dots(op)) for op in ops}
+    styles = _used([many, one, *view.peers.values()], panels.values())
+    footnotes = [_SPEEDUPS] * bool(view.peers) + view.footnotes
+    title = "Cycles for each operation, as a default context runs it; further left is faster"
+    frame = Frame("compare_overview", title, styles, footnotes)
+    return dot_chart(frame, view.rows, panels, 24) if styles else {}
+
+
+def _across_machines(comparisons: Sequence[Comparison]) -> dict[str, str]:
+    ops, names = _commonest(comparisons), machines(comparisons)
+    view = _View(comparisons, ops)
+    styles = {n: Style(n, c, m) for n, c, m in zip(names, cycle(COLOURS), cycle(MARKERS))}
+    panels: dict[str, list[Dot]] = {}
+    for each, figure in sorted(view.figures, key=lambda x: (x[1].n == 1, x[1].operation != ops[0])):
+        machine = each.origin.machine
+        row = view.row(each) + _offset(names.index(machine), len(names))
+        dot = Dot(styles[machine], row, figure.cycles)
+        if figure.implementation == DEFAULT:
+            count = "one at a time" if figure.n == 1 else "in batches"
+            panels.setdefault(f"{figure.operation}, {count}", []).append(dot)
+        elif all(other.is_peer for other in each.figures):
+            for title in (title for title in panels if title.startswith(f"{figure.operation},")):
+                panels[title].append(dot)
+    title = "Cycles on each machine, as a default context runs; further left is faster"
+    footnotes = ["P-256 and X25519 are OpenSSL's."] * bool(view.peers) + view.footnotes
+    frame = Frame("compare_overview", title, _used(styles.values(), panels.values()), footnotes)
+    return dot_chart(frame, view.rows, panels, 14 + 7 * len(names)) if panels else {}
+
+
+def _by_kernel_and_method(comparisons: Sequence[Comparison], op: str) -> dict[str, str]:
+    """A colour for each kernel, and a marker for each family of methods."""
+    view = _View(comparisons, [op])
+    ours = [figure for _, figure in view.figures if figure.is_kernel]
+    kernels = sorted({figure.implementation for figure in ours})
+    markers = dict(zip(sorted({_family(figure) for figure in ours}), cycle(MARKERS)))
+    panels: dict[str, list[Dot]] = {}
+    for each, figure in view.figures:
+        row: float = view.row(each)
+        if figure.is_kernel:
+            index, family = kernels.index(figure.implementation), _family(figure)
+            name = (
+                figure.implementation + " (n = 1)" * (figure.n == 1) + f", {family}" * bool(family)
+            )
+            style = Style(name, COLOURS[index % len(COLOURS)], markers[family])
+            row += _offset(index, len(kernels))
+        elif figure.is_peer:
+            style = view.peers[figure.implementation]
+        else:
+            continue
+        panels.setdefault(each.origin.machine, []).append(Dot(style, row, figure.cycles))
+    own = sorted({dot.style for dots in panels.values() for dot in dots} - {*view.peers.values()})
+    title = f"{op}: cycles by kernel{' and method' * any(markers)}; further left is faster"
+    frame = Frame(f"compare_{op}", title, [*own, *view.peers.values()], view.footnotes)
+    if len(panels) == 1:
+        panels = {"": panels.popitem()[1]}
+    return dot_chart(frame, view.rows, panels, 12 + 9 * len(kernels)) if panels else {}
+
+
+def _family(figure: Figure) -> str:
+    """The methods without their widths."""
+    return "+".join(name.rstrip("0123456789") for name in figure.method.split("+"))
+
+
+def _speedup(comparison: Comparison, figure: Figure) -> str:
+    peers = [f.cycles for f in comparison.figures if f.is_peer and f.operation == figure.operation]
+    return ratio(min(peers) / figure.cycles) if peers else ""
+
+
+def _offset(index: int, count: int) -> float:
+    """Series lie one above the other within their row, so that none hides another."""
+    return 0.8 * ((index + 0.5) / count - 0.5)
+
+
+def _used(styles: Iterable[Style], panels: Iterable[Sequence[Dot]]) -> list[Style]:
+    drawn = {dot.style for dots in panels for dot in dots}
+    return [style for style in styles if style in drawn]

@@ -1,0 +1,137 @@
+"""A sweep as a table, as sentences, and as the chart of cycles against the field's size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import cycle, pairwise
+
+from gentune.reports.charts import COLOURS, GREY, MARKERS, WIDTH, Frame, Place, Style, log_ticks
+from gentune.reports.page import origin_lines
+from gentune.reports.sheets import Sheet, number, to_csv
+from gentune.research.results import SweptField
+from gentune.research.sweep import fit, leads
+
+_PLOT_HEIGHT, _AXIS = 440, 56
+
+
+@dataclass
+class _Series:
+    """One kernel on one machine, by size."""
+
+    cycles: dict[int, float] = field(default_factory=dict)
+    limits: dict[int, float] = field(default_factory=dict)
+    limit: str = ""
+
+
+def by_machine(fields: Sequence[SweptField]) -> dict[str, list[SweptField]]:
+    machines: dict[str, list[SweptField]] = {each.origin.machine: [] for each in fields}
+    for each in sorted(fields, key=lambda each: each.degree):
+        machines[each.origin.machine].append(each)
+    return machines
+
+
+def _series(fields: Sequence[SweptField]) -> dict[str, _Series]:
+    """By kernel. A size that was measured twice counts with its best."""
+    found: dict[str, _Series] = {}
+    for each in fields:
+        for product in each.products:
+            series = found.setdefault(product.kernel, _Series())
+            if product.cycles < series.cycles.get(each.degree, float("inf")):
+                series.cycles[each.degree] = product.cycles
+                if product.limit and product.limit_cycles:
+                    series.limits[each.degree], series.limit = product.limit_cycles, product.limit
+    return found
+
+
+def findings(fields: Sequence[SweptField]) -> Iterator[str]:
+    """On one machine."""
+    for kernel, series in _series(fields).items():
+        if law := fit(series.cycles):
+            formula = f"{law.factor:.3g} m^{law.exponent:.2f}"
+            yield f"{kernel} takes about {formula} cycles, fitted on m = {law.first} to {law.last}."
+    runs = leads(fields)
+    if len(runs) == 1:
+        yield f"There is no crossover: {runs[0].backend} is faster at every size measured."
+    for before, after in pairwise(runs):
+        yield (
+            f"Crossover: {before.backend} is faster at m = {before.last}, "
+            f"and {after.backend} at m = {after.first}."
+        )
+
+
+def growth_sheet(machine: str, fields: Sequence[SweptField], choices: bool) -> Sheet:
+    rows = [
+        {
+            "m": str(each.degree),
+            "kernel": product.kernel,
+            "cycles": number(product.cycles),
+            "spread": f"{product.median / product.cycles - 1:.0%}",
+            "limit": number(product.limit_cycles),
+            "of limit": f"{product.limit_cycles / product.cycles:.0%}"
+            if product.limit_cycles
+            else "",
+            "winner": product.choices * choices,
+        }
+        for each in fields
+        for product in each.products
+    ]
+    return Sheet(machine, rows, ("kernel", "winner"))
+
+
+def growth_csv(fields: Sequence[SweptField]) -> str:
+    return to_csv(
+        [
+            {"m": each.degree, "modulus": each.modulus, **asdict(product), **asdict(each.origin)}
+            for each in fields
+            for product in each.products
+        ]
+    )
+
+
+def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
+    """On the paper's linear axes, and on logarithmic ones, where small sizes can be read too."""
+    machines = by_machine(fields)
+    lines: list[tuple[Style, Sequence[tuple[float, float]]]] = []
+    colours, markers = cycle(COLOURS), cycle(MARKERS)
+    for index, own in enumerate(machines.values(), 1):
+        for kernel, series in _series(own).items():
+            colour, name = next(colours), kernel + f" on ({index})" * (len(machines) > 1)
+            lines.append((Style(name, colour, next(markers)), [*series.cycles.items()]))
+            if law := fit(series.cycles):
+                sizes = (law.first + (law.last - law.first) * i / 40 for i in range(41))
+                curve = [(m, law.factor * m**law.exponent) for m in sizes]
+                lines.append((Style(f"fit, exponent {law.exponent:.2f}", colour, 0), curve))
+            if len(series.limits) > 1:
+                style = Style(f"{series.limit} limit", colour, 0, dashes=2)
+                lines.append((style, [*series.limits.items()]))
+    footnotes = origin_lines(each.origin for each in fields)
+    if len(machines) > 1:
+        footnotes = [
+            f"({index}) {line}"
+            for index, own in enumerate(machines.values(), 1)
+            for line in origin_lines(each.origin for each in own)
+        ]
+    crossovers = [
+        (before.last, after.first, f"{after.backend} wins from m = {after.first}{mark}")
+        for index, own in enumerate(machines.values(), 1)
+        for mark in [f" on ({index})" * (len(machines) > 1)]
+        for before, after in list(pairwise(leads(own)))[-1:]
+    ]
+    title = "Cycles for a product in GF(2^m), with its reduction"
+    xs, ys = zip(*(point for _, points in lines for point in points), strict=True)
+    charts: dict[str, str] = {}
+    for name, is_log in (("sweep_linear", False), ("sweep_log", True)):
+        frame = Frame(name, title, [style for style, _ in lines], footnotes, columns=3)
+        height = frame.height(_PLOT_HEIGHT + _AXIS)
+        top, bottom = frame.top / height, (frame.top + _PLOT_HEIGHT) / height
+        spans = [(min(v) / 1.15, max(v) * 1.15) if is_log else (0, max(v) * 1.04) for v in (xs, ys)]
+        charts |= frame.script(
+            "growth",
+            _PLOT_HEIGHT + _AXIS,
+            place=Place(80 / WIDTH, 1 - 24 / WIDTH, 1 - top, 1 - bottom),
+            lines=lines,
+            crossovers=crossovers,
+            spans=spans,
+            ticks=[log_ticks(low, high, 14) for low, high in spans] if is_log else None,
+            grey=GREY,
+        )
+    return charts

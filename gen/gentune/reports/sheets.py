@@ -1,0 +1,76 @@
+"""A table of text, and its forms: for a terminal, for LaTeX and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rich.table import Table
+
+from gentune.reports.console import print_table
+
+_LATEX = {
+    **{each: f"\\{each}" for each in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "×": r"$\times$"},
+    **{"[": "{[}", "*": "{*}"},  # which would otherwise be arguments of the line break before them
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    rows: Sequence[Mapping[str, str]]  # each by heading
+    words: Sequence[str]  # the headings of columns that are not numbers
+
+    @property
+    def headings(self) -> list[str]:
+        """Of the columns that hold anything."""
+        every = dict.fromkeys(heading for row in self.rows for heading in row)
+        return [heading for heading in every if any(row.get(heading) for row in self.rows)]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        headings = self.headings
+        return [[row.get(heading, "") for heading in headings] for row in self.rows]
+
+
+def print_sheet(sheet: Sheet) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in sheet.headings:
+        table.add_column(heading, justify="left" if heading in sheet.words else "right")
+    for row in sheet.cells:
+        table.add_row(*row)
+    print(sheet.title)
+    print_table(table, wrap=False)
+    print()
+
+
+def latex(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(each, each) for each in text))
+
+
+def to_csv(rows: Sequence[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that starts as a formula does."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
+
+
+def number(value: float | None) -> str:
+    """With three digits or more."""
+    if value is None:
+        return ""
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:,.{0 if value >= 10 else 1 if value >= 1 else 2}f}×"

@@ -1,0 +1,117 @@
+"""Prints comparisons and sweeps, and gives the files of their folders."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gentune.emit.folder import replace_files
+from gentune.errors import InputError
+from gentune.inputs.messages import Notify
+from gentune.reports import comparison, growth
+from gentune.reports.charts import with_pictures
+from gentune.reports.comparison_charts import comparison_charts
+from gentune.reports.page import Section, html_page, latex_tables, origin_lines
+from gentune.reports.sheets import print_sheet
+from gentune.research.results import COMPARISONS, SWEEPS, Comparison, SweptField
+
+Files = dict[str, str | bytes]
+_CHART = b"# Drawn by gen-tune."
+_PEERS = (
+    "Our functions take and give bytes, and validate their inputs. OpenSSL's ECDH leaves the "
+    "validation out. Rows named default are a default context, which picks its own kernels."
+)
+
+
+def print_comparisons(results: Sequence[Comparison]) -> None:
+    """Every figure for one target, and the winners for more."""
+    ordered = comparison.in_order(results)
+    whole = len({c.target for c in ordered if any(f.is_kernel for f in c.figures)}) == 1
+    for machine in comparison.machines(ordered):
+        print(*origin_lines(c.origin for c in ordered if c.origin.machine == machine), sep="\n")
+        print()
+        for sheet in comparison.sheets(ordered, machine, whole).values():
+            print_sheet(sheet)
+    print(textwrap.fill(comparison.KEY, 100))
+
+
+def comparison_files(results: Sequence[Comparison], notify: Notify) -> Files:
+    ordered = comparison.in_order(results)
+    machines = comparison.machines(ordered)
+    files = with_pictures(comparison_charts(ordered), notify)
+    best, every = ({m: comparison.sheets(ordered, m, x) for m in machines} for x in (False, True))
+    sections = [Section("Overview", ["compare_overview"], [comparison.KEY, _PEERS])]
+    for op in comparison.operations(ordered):
+        having = {m: f", on {m}" * (len(machines) > 1) for m in machines if op in best[m]}
+        shown = [replace(best[m][op], title=f"The fastest{on}") for m, on in having.items()]
+        folded = [replace(every[m][op], title=f"Every figure{on}") for m, on in having.items()]
+        sections.append(Section(op, [f"compare_{op}"], sheets=shown, folded=folded))
+    captioned = (
+        (f"{op}: the fastest kernels and methods. {_measured_by(ordered, machine)}", sheet)
+        for machine in machines
+        for op, sheet in best[machine].items()
+    )
+    origins = (each.origin for each in ordered)
+    return files | {
+        COMPARISONS.file: COMPARISONS.to_json(results),
+        "compare.csv": comparison.comparison_csv(ordered),
+        "compare.tex": latex_tables(captioned),
+        "compare.html": html_page("gen-tune: a comparison", origins, sections, files),
+    }
+
+
+def print_sweep(results: Sequence[SweptField]) -> None:
+    for machine, own in growth.by_machine(results).items():
+        title = "\n".join(origin_lines(each.origin for each in own))
+        print_sheet(replace(growth.growth_sheet(machine, own, choices=True), title=title))
+        for finding in growth.findings(own):
+            print(finding)
+
+
+def sweep_files(results: Sequence[SweptField], notify: Notify) -> Files:
+    machines = growth.by_machine(results)
+    files = with_pictures(growth.growth_charts(results), notify)
+    sections = [Section("Cycles against size", ["sweep_log", "sweep_linear"])]
+    for machine, own in machines.items():
+        sheet = growth.growth_sheet("The winners", own, choices=True)
+        sections.append(Section(machine, paragraphs=[*growth.findings(own)], sheets=[sheet]))
+    captioned = (
+        (
+            f"Core cycles for a field product. {_measured_by(own, machine)}",
+            growth.growth_sheet(machine, own, choices=False),
+        )
+        for machine, own in machines.items()
+    )
+    origins = (each.origin for each in results)
+    return files | {
+        SWEEPS.file: SWEEPS.to_json(results),
+        "sweep.csv": growth.growth_csv(results),
+        "sweep.tex": latex_tables(captioned),
+        "sweep.html": html_page("gen-tune: a sweep of field sizes", origins, sections, files),
+    }
+
+
+def _measured_by(results: Sequence[Comparison | SweptField], machine: str) -> str:
+    lines = origin_lines(each.origin for each in results if each.origin.machine == machine)
+    return "; ".join(lines)
+
+
+def refuse_foreign(folder: Path, command: str) -> None:
+    """A folder's results are replaced only if gen-tune wrote them, as their JSON shows."""
+    path = folder / f"{command}.json"
+    if path.is_file() and f'"gen-tune {command}"'.encode() in path.read_bytes().replace(b"\0", b""):
+        return
+    for each in (path.with_suffix(suffix) for suffix in (".json", ".csv", ".tex", ".html")):
+        if each.exists():
+            raise InputError(
+                f"{each} is in the way, and gen-tune did not write it.",
+                "Move it, or give -o a folder of its own.",
+            )
+
+
+def write_study(folder: Path, files: Mapping[str, str | bytes], commands: Sequence[str]) -> None:
+    """Also removes the commands' earlier charts, which would pass for current ones."""
+    scripts = (path for command in commands for path in folder.glob(f"{command}_*.gp"))
+    ours = [path for path in scripts if path.read_bytes().startswith(_CHART)]
+    earlier = (path.with_suffix(suffix) for path in ours for suffix in (".gp", ".svg", ".png"))
+    replace_files(folder, files, [p.name for p in earlier if p.exists() and p.name not in files])

@@ -1,0 +1,51 @@
+"""`tune` as jobs, for a cluster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gentune.emit.includes import Files
+from gentune.plans.plan import Plan
+from gentune.research.jobs import Job, Lab, R, Selection, Site
+from gentune.toolchain.machine import Model, put_files
+from gentune.toolchain.race import Track
+from gentune.toolchain.selftest import run_selftest
+from gentune.tune.session import Deadline, Exhaustive, Row, Session
+from gentune.tune.tuner import tune
+
+
+@dataclass
+class TuneTarget(Job[tuple[Plan, list[Row]]]):
+    given: Plan
+    selection: Selection
+    exhaustive: Exhaustive | None
+    budget: float
+
+    def __post_init__(self) -> None:
+        self.label = self.key = f"tuning {self.given.target.name}"
+
+    def run(self, site: Site) -> tuple[Plan, list[Row]]:
+        deadline = Deadline.after(self.budget)
+        kernels = self.selection.runnable(self.given.target, site.machine)
+        track = Track(site.machine, site.folder)
+        session = Session(track, site.cache, site.progress, self.exhaustive)
+        return tune(session, self.given, kernels, deadline), list(session.rows.values())
+
+
+def run_on(lab: Lab, models: Sequence[Model], job: Job[R]) -> dict[Model, R]:
+    results: dict[Model, R] = {}
+    lab.run([(model, job) for model in models], lambda model, _, x: results.update({model: x}))
+    return {model: results[model] for model in models}
+
+
+def selftest_on(lab: Lab, model: Model, files: Files) -> list[str]:
+    return run_on(lab, [model], _SelfTest(files))[model]
+
+
+class _SelfTest(Job[list[str]]):
+    label = key = "the self-test"
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+
+    def run(self, site: Site) -> list[str]:
+        return run_selftest(put_files(site.folder, self.files), site.machine)
