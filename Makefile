@@ -24,7 +24,8 @@ BUILD := build
 ACTIONLINT := .venv/tools/bin/actionlint
 
 # For the shipped plans. A curve's plan also serves the other targets over its field.
-TUNED := sect163r2 sect233r1 curve2251 sect283r1 sect409r1 sect571r1 0x11b 12,3,0 0x201b
+TUNED := sect163r2 sect233r1 curve2251 sect283r1 sect409r1 sect571r1 0x11b 12,3,0 0x201b \
+	gf2_32 gf2_128
 CPU = $(shell $(BIN)/python -c 'import archspec.cpu; print(archspec.cpu.host())')
 # Copies the plan in $(BUILD)/shipped to a folder, under its target's name.
 SHIP = $(BIN)/python -c 'import json, shutil, sys; plan, folder = sys.argv[1:]; \
@@ -85,11 +86,14 @@ estimates: .venv/has-package
 RECORD = record() { file=$$1; shift; { echo "gen-tune bench $$*"; echo; \
 	$(BIN)/gen-tune bench "$$@"; } >$(BUILD)/result && mv $(BUILD)/result results/$$file; }; record
 
-results: .venv/has-package $(COMPILER)
+results: .venv/has-package .venv/has-bench $(COMPILER)
 	mkdir -p $(BUILD)
 	$(RECORD) curves.txt B-163 B-233 curve2251 B-283 B-409 B-571 --isa avx2 --seconds 20
 	$(RECORD) routing.txt B-233 --routing --scaling --seconds 15
 	$(RECORD) fields.txt gf2_8 12,3,0 13,4,3,1,0 gf2_24 gf2_32 gf2_40 gf2_64 gf2_127 --isa avx2 --seconds 3
+	$(RECORD) routing-small.txt gf2_13 gf2_32 --routing --seconds 3
+	{ echo python -m gentune.api.benchmark; echo; $(BIN)/python -m gentune.api.benchmark; } \
+		>$(BUILD)/result && mv $(BUILD)/result results/python.txt
 	set -e; for field in gf2_63 gf2_127; do \
 		for options in "$$field --budget 30" "$(BUILD)/search/plan.json --exhaustive"; do \
 			set -- tune $$options --backend bitsliced --isa avx2 -o $(BUILD)/search; \
@@ -114,7 +118,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/has-test .venv/has-lint .venv/has-zig: .venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-bench .venv/has-test .venv/has-lint .venv/has-zig: .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@
 
