@@ -12,6 +12,8 @@ from gentune.plans import methods
 
 DEFAULT_BUDGET = 120.0
 _CHECKS = ("valgrind", "msan", "divisions")
+_CC = "the C compiler; default: $CC, clang, gcc or ziglang"
+_LARGEST_POOL = 4096  # as in runtime/provider/provider.c
 _TARGET = "a curve's name (B-233) or file, a polynomial (x^8+x^4+x^3+x+1, 0x11b), or gf2_M"
 
 
@@ -87,6 +89,8 @@ def make_parser(kind: type[ArgumentParser] = ArgumentParser) -> ArgumentParser:
         help="a measured kernel beats an estimated one; otherwise the plan named first wins",
     )
     merge.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+
+    _add_provider_options(command("provider", "provider:provider", "build an OpenSSL provider"))
 
     show = command("show", "catalog:show", "print a target's parameters")
     show.add_argument("target", metavar="TARGET", help=_TARGET)
@@ -175,6 +179,29 @@ def _add_selection(parser: ArgumentParser, default_isas: str) -> None:
     )
 
 
+def _add_provider_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "targets", nargs="+", metavar="CURVE|PLAN", help="a binary curve that OpenSSL names, or all"
+    )
+    parser.add_argument("-o", "--output", type=_folder, required=True, metavar="DIR")
+    parser.add_argument(
+        "--openssl", type=_folder, metavar="PREFIX", help="the folder with its include/ and lib/"
+    )
+    parser.add_argument(
+        "--pool",
+        type=_pool,
+        metavar="COUNT",
+        help="the most keys and nonces to make ahead; 0 where processes may be cloned",
+    )
+    _add_kernel_options(parser, "what this CPU runs")
+    parser.add_argument("--cc", metavar="COMMAND", help=_CC)
+    parser.add_argument("--bench", action="store_true", help="also time it against plain OpenSSL")
+    parser.add_argument("--seconds", type=_seconds, help="of timing; default: 3, and 2 a curve")
+    parser.add_argument(
+        "--runner", metavar="COMMAND", help="time through this, such as `taskset -c 1`"
+    )
+
+
 def _add_kernel_options(parser: ArgumentParser, default_isas: str) -> None:
     _add_selection(parser, default_isas)
     parser.add_argument(
@@ -215,9 +242,7 @@ def _add_bundle_options(parser: ArgumentParser, default_isas: str) -> None:
 
 
 def _add_machine_options(parser: ArgumentParser, on_cluster: bool = False) -> None:
-    parser.add_argument(
-        "--cc", metavar="COMMAND", help="the C compiler; default: $CC, clang, gcc or ziglang"
-    )
+    parser.add_argument("--cc", metavar="COMMAND", help=_CC)
     parser.add_argument(
         "--runner",
         metavar="COMMAND",
@@ -272,6 +297,12 @@ def _step(text: str) -> int:
     if re.fullmatch(r"0*[1-9][0-9]{0,8}", text.strip()):
         return int(text)
     raise ArgumentTypeError(f"{text!r} is not a positive whole number")
+
+
+def _pool(text: str) -> int:
+    if re.fullmatch("[0-9]{1,9}", text) and int(text) <= _LARGEST_POOL:
+        return int(text)
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to {_LARGEST_POOL}")
 
 
 def _seconds(text: str) -> float:

@@ -1,0 +1,85 @@
+"""The command `provider`."""
+
+import shlex
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from gentune.backends.kernels import Kernel, select_kernels
+from gentune.cli.console import notify, progress
+from gentune.cli.options import load_target_or_plan, with_methods
+from gentune.errors import InputError
+from gentune.provider.configuration import (
+    CONFIGURATION,
+    DEFAULT_POOL,
+    check_folder,
+    configuration,
+    install,
+)
+from gentune.provider.module import MODULE, build_bundle, cross_check, link_module
+from gentune.provider.openssl import find_openssl
+from gentune.provider.targets import choose_curves
+from gentune.provider.timing import time_provider
+from gentune.reports.provider import print_timings
+from gentune.toolchain.compiler import split_command
+from gentune.toolchain.machine import Machine, find_machine, workshop
+
+
+def provider(arguments: Namespace) -> None:
+    if sys.platform == "win32":
+        raise InputError("the provider needs POSIX threads and mmap, which Windows lacks.")
+    folder = arguments.output.absolute()
+    pool = DEFAULT_POOL if arguments.pool is None else arguments.pool
+    runner = _runner(arguments)
+    check_folder(folder, MODULE)
+    machine = find_machine(arguments.cc)
+    if arguments.bench and machine.emulator:
+        raise InputError(
+            f"cannot time under an emulator ({machine.emulator}): its timings would mislead.",
+            "Drop --bench.",
+        )
+    compiler, kernels = machine.compiler, _kernels(arguments, machine)
+    openssl = find_openssl(compiler, arguments.openssl)
+    curves = choose_curves(arguments.targets, openssl, load_target_or_plan, notify)
+    curves = [replace(curve, plan=with_methods(curve.plan, arguments)) for curve in curves]
+    names = [group.name for curve in curves for group in curve.groups]
+    with workshop({}) as work:
+        with progress() as report:
+            bundles = []
+            for i, curve in enumerate(curves, 1):
+                report(f"building {curve.name}, {i} of {len(curves)}")
+                bundles += build_bundle(curve, kernels, machine, work)
+            report("testing the provider")
+            module = link_module(curves, bundles, openssl, compiler, work)
+            cross_check(module, names, openssl, compiler, work)
+        install(folder, module, configuration(openssl, folder / MODULE, pool))
+        print(f"The provider passed its tests on OpenSSL {openssl.version}: {', '.join(names)}")
+        print("To use it, run any program that links this OpenSSL after:")
+        print(f"  export OPENSSL_CONF={shlex.quote(str(folder / CONFIGURATION))}")
+        if pool:
+            print("If running processes may be cloned, as by a snapshot of a virtual machine,")
+            print("set `pool = 0` in that file: a copied pool of nonces gives away the key.")
+        if arguments.bench:
+            sys.stdout.flush()
+            firsts = [curve.name for curve in curves]
+            seconds = arguments.seconds or 3.0 + 2 * len(curves)
+            notify(f"timing for {seconds:g} s")
+            rows = time_provider(
+                folder / CONFIGURATION, firsts, pool, seconds, openssl, compiler, work, runner
+            )
+            setting = f"{machine.cpu}, {compiler.identity}, OpenSSL {openssl.version}"
+            print_timings(rows, f"On {setting}, with pools of {pool}")
+
+
+def _runner(arguments: Namespace) -> tuple[str, ...]:
+    if not arguments.bench and (arguments.runner or arguments.seconds):
+        raise InputError("--seconds and --runner apply only to timing.", "Add --bench.")
+    if arguments.runner is None:
+        return ()
+    return split_command(arguments.runner, "--runner", "Name one such as `taskset -c 1`.")
+
+
+def _kernels(arguments: Namespace, machine: Machine) -> list[Kernel]:
+    """With --isa, also those that only other machines run."""
+    chosen = select_kernels(arguments.isa, arguments.backend)
+    return chosen if arguments.isa else [k for k in chosen if k in machine.kernels]

@@ -1,0 +1,1 @@
+"""Builds, tests and times the OpenSSL provider, whose C is in runtime/provider/."""
