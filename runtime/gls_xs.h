@@ -44,8 +44,12 @@ K_FUNCTION void k_multiply_point(const k_block *b) {
         if (is_first) {
             k_start_at_entry(m->state, g->picked);
         } else {
+#ifdef K_HAS_WINDOW_STEP
+            k_window_step(K_STATE(m->state), K_PAIR(g->picked[0]), &m->work);
+#else
             k_chain_doublings(m->state, K_GLS_WIDTH, &m->work);
             k_leave_and_add(K_STATE(m->state), K_PAIR(g->picked[0]), &m->work);
+#endif
         }
 #else
         k_element *sum = is_first ? m->state : g->sum;

@@ -14,6 +14,7 @@ from gentune.reference.curve import Curve
 from gentune.reference.gls import Gls, endomorphism, gls_of
 
 _GENERATOR_WIDTH, _KEY_WIDTH = 3, 2  # as in runtime/six_way.h
+_WIDEST_WHOLE_STEP = 2  # a longer formula overflows the cache of decoded instructions
 _Q, _P, _BOTH = "x lam z", "x2 l2", "xs ls zs xd ld zd"
 
 SPLIT = Part("gls.h")
@@ -23,8 +24,8 @@ XS = Part(
         Formula(gls.orient_entry, "x s", "x s", "twist minus"),
         Formula(gls.twist_low, "rx rs rz rt", "x s z t"),
         Formula(gls.to_entry, "x s", "x s inverse"),
-        Formula(gls.sum_of_entries, "x s z t", "x1 s1 x2 s2"),
         Formula(gls.leave_and_add, "x y z t", "x y z t x2 s2"),
+        Formula(gls.sum_of_entries, "x s z t", "x1 s1 x2 s2"),
     ),
 )
 SIX_WAY = Part("six_way.h", (Formula(gls.lower, "s z t", "s z t"),))
@@ -101,6 +102,9 @@ def _variant(in_lambda: bool, dimensions: int, curve: Curve, width: int) -> Mult
         used = SPLIT, LAMBDA, LAMBDA_SQUARE if dimensions == 2 else LAMBDA_LINE
     else:
         macros["K_GLS_BY_XS"] = 1
+        if dimensions == 2 and width <= _WIDEST_WHOLE_STEP:
+            step = Formula(gls.window_step, "x s z t", "x s z t x2 s2", width=width)
+            used += (Part(XS.header, (step,), "K_HAS_WINDOW_STEP"),)
     bits = found.odd_half_bits
     additions = bits / width * (3 - dimensions) + 2 * side**dimensions
     work = (2.5 + in_lambda) * bits + 8 * additions, 5 * bits + 3 * additions

@@ -18,9 +18,10 @@ class Formula(NamedTuple):
     outputs: str
     inputs: str
     masks: str = ""
+    width: int = 0  # for a formula that spans a whole window
 
     def trace(self, tracer: Tracer, target: Target) -> None:
-        known = {"curve": target.curve, "field": target.field}
+        known = {"curve": target.curve, "field": target.field, "width": self.width}
         wanted = {
             name: known[name] for name in signature(self.function).parameters if name in known
         }

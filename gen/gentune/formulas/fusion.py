@@ -86,7 +86,8 @@ def _with_twins(tape: Tape) -> Tape:
         if not turn:
             ready.sort(key=lambda value: -urgency[id(value)])
             kinds = ([other for other in ready if other.op == value.op] for value in ready)
-            turn = next((kind[:2] for kind in kinds if len(kind) > 1), ready[:1])
+            # Without a pair, the cheapest goes alone, and may ready a partner for a dearer one.
+            turn = next((kind[:2] for kind in kinds if len(kind) > 1), [min(ready, key=weight)])
             turn[-1].is_twin = len(turn) == 2
         ordered += [waiting.pop(id(value)) for value in turn]
     return ordered

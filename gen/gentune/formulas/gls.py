@@ -52,3 +52,11 @@ def leave_and_add(x: E, y: E, z: E, t: E, x2: E, s2: E, curve: Curve) -> tuple[E
     xx = x.square()
     s = y + xx + t * (xs.constants(curve).a ^ 1)
     return xs.add_parts(z, s, xx, t, x2, s2, x2, curve)
+
+
+def window_step(x: E, s: E, z: E, t: E, x2: E, s2: E, width: int, curve: Curve) -> tuple[E, ...]:
+    """Double a plain point `width` times and add an entry, as one formula for twins to pair up."""
+    state = x, xs.enter_doublings(x, s, t, curve), z, t
+    for _ in range(width):
+        state = xs.chained_double(*state, curve)
+    return leave_and_add(*state, x2, s2, curve)
