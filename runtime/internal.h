@@ -14,7 +14,7 @@
 /* The arrays of one call. */
 typedef struct {
     uint8_t *out;
-    const uint8_t *in[2];
+    const uint8_t *in[3];
 } NAME_job;
 
 /* Does items first .. first + count - 1 of a job, in 64-byte aligned memory. */

@@ -7,7 +7,7 @@ from gentune.emit.operations import OPERATIONS
 from gentune.reference.functions import CurveFunctions, seed_bytes
 from support.library import RANDOM, junk, native_kernels, pack, split
 
-CURVE_OPS = [name for name, op in OPERATIONS.items() if op.needs_curve]
+CURVE_OPS = [name for name, op in OPERATIONS.items() if op.needs_curve and not op.obstacle]
 _GUARD = 16
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from gentune.data import cache_folder
 from gentune.errors import ToolError
-from gentune.tune.cache import cache_folder
 
 Builder = Callable[[Path], Path]  # builds within a folder, and says where the library is
 

@@ -1,8 +1,9 @@
 """Makes Python's methods from the table of operations."""
 
 import operator
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +25,9 @@ class Method:
     elements: Rows | Integers
 
     def __call__(self, *inputs: ArrayLike) -> Any:
+        return self._call(inputs)
+
+    def _call(self, inputs: Sequence[ArrayLike], hash_name: str = "") -> Any:
         name, kinds = self.op.name, self._kinds
         if len(inputs) != len(kinds):
             raise TypeError(f"{self!r} takes {len(kinds)} arguments, not {len(inputs)}")
@@ -37,6 +41,8 @@ class Method:
         ok = [np.empty(batch.shape, bool)] if self.op.has_ok else []
         arguments: list[Array | int] = [*out, *ok]
         for kind, rows in zip(kinds, batch.columns, strict=True):
+            if kind == "group_message":
+                arguments.append(np.frombuffer(f"{hash_name}\0".encode(), np.uint8))
             arguments += [rows, rows.shape[-1]] if kind in SIZED_KINDS else [rows]
         self.native.call(name, [*arguments, batch.count], self.op.is_random)
         results = [output.written(*out), *ok] if output else ok
@@ -57,6 +63,15 @@ class Method:
         return {k: Rows(None if k in SIZED_KINDS else _width(self.target, k)) for k in kinds}
 
 
+class MessageMethod(Method):
+    """Its messages are raw, or else digests by the hash that `hash_name` names."""
+
+    def __call__(self, *inputs: ArrayLike, hash_name: str = "") -> Any:
+        if not re.fullmatch("[a-z0-9]*", hash_name):
+            raise ValueError(f"hash_name takes lower-case letters and digits, not {hash_name!r}")
+        return self._call(inputs, hash_name)
+
+
 def methods_of(
     op: Operation, target: Target, native: Native, elements: Rows | Integers
 ) -> dict[str, Callable[..., Any]]:
@@ -64,9 +79,23 @@ def methods_of(
 
     def keygen(count: int) -> tuple[Array, Array]:
         """Secrets and their public keys, from the system's random source."""
-        secret, public = _rows(target, "scalar", count), _rows(target, "point", count)
-        native.call("keygen", [secret, public, len(secret)], random=True)
+        secret = _rows(target, "scalar", count)
+        public = _rows(target, "group_pub" if op.name == "group_keygen" else "point", count)
+        native.call(op.name, [secret, public, len(secret)], random=True)
         return secret, public
+
+    def group_sign(
+        key: ArrayLike,
+        pub: ArrayLike,
+        data: ArrayLike,
+        *,
+        hash_name: str = "",
+        seed: ArrayLike = b"",
+    ) -> Any:
+        """Signatures and `ok`. They are deterministic unless the seeds are fresh."""
+        seeded = replace(op, inputs=(*op.inputs, "salt"))
+        method = MessageMethod(seeded, target, native, elements)
+        return method(key, pub, data, seed, hash_name=hash_name)
 
     def ecdsa_precompute(count: int) -> Array:
         """Nonces, each for one signature. One that leaks or is copied gives away the key."""
@@ -91,8 +120,12 @@ def methods_of(
         native.call(op.name, [out, ok, keys, digests, digests.shape[-1], nonces, batch.count])
         return out, ok
 
-    if op.name == "keygen":
+    if op.name.endswith("keygen"):
         return {op.name: keygen}
+    if op.name == "group_sign":
+        return {op.name: group_sign}
+    if "group_message" in op.inputs:
+        return {op.name: MessageMethod(op, target, native, elements)}
     if op.name == "ecdsa_sign_precomputed":
         return {"ecdsa_precompute": ecdsa_precompute, op.name: ecdsa_sign_precomputed}
     names = op.name, op.name.removeprefix("field_")

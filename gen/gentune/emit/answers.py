@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gentune.emit.operations import Operation
 from gentune.emit.orders import BIG, item_bytes, to_item
-from gentune.reference.functions import CurveFunctions, FieldFunctions
+from gentune.reference.functions import FieldFunctions
+from gentune.reference.group_functions import GroupFunctions, is_accepted
 from gentune.reference.samples import samples
 from gentune.reference.target import Target
 
@@ -27,7 +28,7 @@ def self_tests(
 @lru_cache(maxsize=64)
 def known_answers(target: Target, op: Operation, order: str) -> Answers:
     if op.needs_curve and target.curve:
-        function = getattr(CurveFunctions(target.curve), op.name)
+        function = getattr(GroupFunctions(target.curve), op.name)
     else:
         function = getattr(FieldFunctions(target.field), op.name.partition("_")[2])
     columns = [samples(target, kind) for kind in op.inputs]
@@ -43,7 +44,7 @@ def known_answers(target: Target, op: Operation, order: str) -> Answers:
         ]
         outputs = [to_item(int.from_bytes(x), out_bytes, order) for x in outputs]
     data = b"".join(
-        b"".join(item) + (output or bytes(out_bytes)) + bytes([output is not None])
+        b"".join(item) + (output or bytes(out_bytes)) + bytes([is_accepted(output)])
         for item, output in zip(items, outputs, strict=True)
     )
     return Answers([len(value) for value in items[0]], out_bytes, len(items), data)

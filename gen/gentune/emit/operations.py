@@ -1,15 +1,21 @@
 """The public functions of a bundle, which `--ops` chooses among."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from gentune.emit.routines import FIELD_ROUTINES
 from gentune.errors import InputError
 from gentune.inputs.messages import quoted
+from gentune.reference.curve import Curve
+from gentune.reference.group import compression_obstacle, group_obstacle, hashing_obstacle
 from gentune.reference.target import Target
 
 RANDOM_KINDS = ("seed", "hedge")  # inputs that a test replays as the random source
-SIZED_KINDS = ("digest",)  # inputs of any width, which is passed after the array
+SIZED_KINDS = (
+    "digest",
+    "group_message",
+    "salt",
+)  # of any width, which follows the array
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,7 @@ class Operation:
     routines: tuple[str, ...]  # the first is the one that takes most of its time
     inputs: tuple[str, ...] = ()  # the kind of item in each input array
     output: str = "element"  # the kind of item in the output array, if there is one
+    obstacle: Callable[[Curve], str | None] | None = None  # what a curve lacks for it, if anything
 
     @property
     def needs_curve(self) -> bool:
@@ -25,7 +32,7 @@ class Operation:
 
     @property
     def has_ok(self) -> bool:
-        return self.needs_curve and self.name != "keygen"
+        return self.needs_curve and self.name not in ("keygen", "group_keygen", "group_hash")
 
     @property
     def on_blocks(self) -> bool:
@@ -40,8 +47,10 @@ class Operation:
         """How a `workload` of runtime/programs/workload.h calls it."""
         arguments = ["w->out"] * bool(self.output) + ["w->ok"] * self.has_ok
         for i, kind in enumerate(self.inputs):
+            arguments += ["NULL"] * (kind == "group_message")  # no hash's name: it is raw
             arguments += [f"w->in[{i}]"] * (kind not in RANDOM_KINDS)
             arguments += [f"w->op->in_bytes[{i}]"] * (kind in SIZED_KINDS)
+        arguments += ["NULL", "0"] * (self.name == "group_sign")  # no seed
         arguments.append("w->block_count" if self.on_blocks else "w->n")
         return ", ".join(arguments + ["replay", "(void *)&random"] * self.is_random)
 
@@ -52,6 +61,18 @@ def _on_field(name: str, arity: int) -> Operation:
 
 def _on_curve(name: str, routines: str, inputs: str, output: str) -> Operation:
     return Operation(name, tuple(routines.split()), tuple(inputs.split()), output)
+
+
+def _on_group(name: str, routines: str, inputs: str, output: str) -> Operation:
+    """Its kinds are the group's own, but for those of SEC 1's points and of seeds."""
+
+    def kind(word: str) -> str:
+        return word if word in ("", "point", "summand", "seed") else f"group_{word}"
+
+    obstacle = hashing_obstacle if {"message", "peer"} & {*inputs.split()} else group_obstacle
+    obstacle = compression_obstacle if name.startswith("lambda") else obstacle
+    kinds = tuple(map(kind, inputs.split()))
+    return Operation(name, tuple(routines.split()), kinds, kind(output), obstacle)
 
 
 _DOUBLE = "variable_base fixed_base add_points in_subgroup"
@@ -86,19 +107,42 @@ OPERATIONS = {
         _on_curve("ecdsa_sign_deterministic", "fixed_base", "key digest", "signature"),
         _on_curve("ecdsa_sign_precomputed", "fixed_base", "key digest seed", "signature"),
         _on_curve("ecdsa_verify", _DOUBLE, "signature signer digest", ""),
+        _on_group("group_mul", "group_mul", "scalar element", "element"),
+        _on_group("group_mulgen", "group_mulgen", "scalar", "element"),
+        _on_group("group_keygen", "group_mulgen", "seed", "pair"),
+        _on_group("group_add", "group_add", "element addend", "element"),
+        _on_group("group_validate", "group_test", "element", ""),
+        _on_group("group_negate", "group_test", "element", "element"),
+        _on_group("group_equal", "group_test", "element addend", "flag"),
+        _on_group("group_encode", "group_encode in_subgroup", "summand", "element"),
+        _on_group("group_decode", "group_decode", "element", "point"),
+        _on_group("group_hash", "group_map", "message", "element"),
+        _on_group("group_sign", "group_mulgen", "key pub message", "signature"),
+        _on_group("group_verify", "group_recommit", "signature pub message", ""),
+        _on_group("group_ecdh", "group_mul", "key pub peer", "secret"),
+        _on_group("group_ecdh_raw", "group_mul_raw", "scalar raw", "raw"),
+        _on_group("lambda_compress", "lambda_compress in_subgroup", "point", "lambda"),
+        _on_group("lambda_decompress", "lambda_decompress", "lambda", "point"),
     )
 }
 
 
 def select_operations(target: Target, names: Collection[str] = ()) -> list[Operation]:
     """The named operations, or all that the target has. Blocks always come with their packing."""
-    offered = [op for op in OPERATIONS.values() if target.curve or not op.needs_curve]
+    offered = [op for op in OPERATIONS.values() if not _lacked(target, op)]
     for name in names:
         if name not in (op.name for op in offered):
-            cause = "needs a curve, not a field" if name in OPERATIONS else "is no known operation"
+            known = OPERATIONS.get(name)
+            cause = f"needs {_lacked(target, known)}" if known else "is no known operation"
             choices = ", ".join(op.name for op in offered)
             raise InputError(f"{quoted(name)} {cause}.", f"Choose from: {choices}.")
     wanted = set(names)
     if any(OPERATIONS[name].on_blocks for name in names):
         wanted |= {"block_pack", "block_unpack"}
     return [op for op in offered if op.name in wanted or not names]
+
+
+def _lacked(target: Target, op: Operation) -> str | None:
+    if target.curve is None:
+        return "a curve, not a field" if op.needs_curve else None
+    return op.obstacle(target.curve) if op.obstacle else None

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from gentune.backends.backend import Cycles
 from gentune.emit import parts, tau
+from gentune.emit.gls import six_way
+from gentune.emit.group import GROUP_ROUTINES
 from gentune.emit.multipliers import Multiplier, ladder_work
 from gentune.emit.parts import Part
 from gentune.emit.scheme import Scheme
@@ -61,6 +63,11 @@ def _any_base(curve: Curve, scheme: Scheme) -> Needs:
     return _ladder(curve.order.bit_length(), parts.POINT_LADDER)
 
 
+def _six_way(curve: Curve, _: Scheme) -> Needs:
+    method = six_way(curve)
+    return Needs(_on_points(*method.parts), method.products, method.squares, 4, 1, (method,))
+
+
 def _in_subgroup(curve: Curve, scheme: Scheme) -> Needs:
     if traces_decide(curve):
         roots = halvings(curve) - 1
@@ -94,13 +101,26 @@ _CURVE_ROUTINES: Mapping[str, Callable[[Curve, Scheme], Needs]] = {
     "compress": lambda *_: Needs(_on_points(parts.COMPRESSION), 1, 1, 3, 1),
     "decompress": lambda c, _: Needs(_on_points(parts.DECOMPRESSION), 2, c.field.degree, 3, 1),
 }
-ROUTINES = (*FIELD_ROUTINES, *_CURVE_ROUTINES)
+_WITHIN_GROUP: Mapping[str, Callable[[Curve, Scheme], Needs]] = {
+    "": lambda *_: Needs(_on_points(), 0, 0, 3),
+    "fixed_base": _fixed_base,
+    "variable_base": _variable_base,
+    "six_way": _six_way,
+}
+ROUTINES = (*FIELD_ROUTINES, *_CURVE_ROUTINES, *GROUP_ROUTINES)
 
 
 def needs(routine: str, target: Target, scheme: Scheme) -> Needs:
     if routine in FIELD_ROUTINES:
         return FIELD_ROUTINES[routine]
     assert target.curve
+    if own := GROUP_ROUTINES.get(routine):
+        inner = _WITHIN_GROUP[own.around](target.curve, scheme)
+        return inner._replace(
+            parts=inner.parts + own.parts,
+            products=inner.products + own.products,
+            inversions=inner.inversions + own.inversions,
+        )
     return _CURVE_ROUTINES[routine](target.curve, scheme)
 
 

@@ -1,10 +1,11 @@
-"""The constants of scalar.h, batch.h and nonce.h in runtime/."""
+"""The constants of scalar.h, batch.h and the protocols in runtime/."""
 
 from typing import NamedTuple
 
 from gentune.backends.clmul.graph import to_words
 from gentune.reference.curve import Curve
 from gentune.reference.functions import curve_tag, seed_bytes
+from gentune.reference.gls import gls_of
 
 
 class Scalars(NamedTuple):
@@ -17,6 +18,9 @@ class Scalars(NamedTuple):
 def scalar_constants(curve: Curve) -> Scalars:
     n, count = curve.order, -(-curve.scalar_bytes // 8)
     values = {"ORDER": n, "ORDER_LESS_TWO": n - 2, "R_SQUARED": pow(2, 128 * count, n)}
+    if gls := gls_of(curve):
+        values["R"] = pow(2, 64 * count, n)
+        values["EIGENVALUE_R_SQUARED"] = gls.eigenvalue * values["R_SQUARED"] % n
     words = {name: to_words(x, count) for name, x in values.items()}
     item = 8 * count + 2 * (curve.point_bytes + curve.scalar_bytes) + max(32, seed_bytes(curve)) + 1
     return Scalars(words, -pow(n, -1, 2**64) % 2**64, item, curve_tag(curve))

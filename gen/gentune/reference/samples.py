@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from gentune.reference.curve import Curve
 from gentune.reference.functions import CurveFunctions, multiple, seed_bytes
+from gentune.reference.group_samples import group_samples
 from gentune.reference.target import Target
 
 
 def samples(target: Target, kind: str) -> list[bytes]:
     if kind != "element":
         assert target.curve
-        return _curve_samples(target.curve)[kind]
+        return (group_samples if kind.startswith("group_") else _curve_samples)(target.curve)[kind]
     width, top = target.field.byte_length, target.field.element(1 << target.field.degree - 1)
     edges = [x.to_bytes(width) for x in (256**width - 1, 1, 0, top)]
     return [_noise(i, width) for i in range(3)] + edges

@@ -6,25 +6,16 @@ truncation or a second writer can damage at most the line in hand, which is then
 
 import json
 import math
-import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from gentune import __version__
+from gentune.data import cache_folder
 from gentune.inputs.messages import Notify
 from gentune.toolchain.machine import Machine, Model
 from gentune.toolchain.race import Timing, digest
 
 VERSION = 1
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("GENTUNE_CACHE"):
-        return Path(chosen)
-    try:
-        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gen-tune"
-    except RuntimeError:  # a container's user may have no home
-        return Path(".cache") / "gen-tune"
 
 
 class Measurements:
