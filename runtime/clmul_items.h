@@ -106,7 +106,9 @@ K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t co
         k_gather(&x, in, stride, count);
     }
     k_order_bits(&x);
-#if !K_LAZY && NAME_BASE_DEGREE < 8 * NAME_BASE_BYTES
+#ifdef K_CHANGES_BASIS
+    k_inward(&x);
+#elif !K_LAZY && NAME_BASE_DEGREE < 8 * NAME_BASE_BYTES
     k_words_canonical(x.v, x.v);
 #endif
     k_copy(r, &x);
@@ -116,6 +118,9 @@ K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_elem
                          k_scratch *s) {
     const uint8_t *words = (const uint8_t *)s->v;
     k_canonical((k_element *)(void *)s->v, a);
+#ifdef K_CHANGES_BASIS
+    k_outward((k_element *)(void *)s->v);
+#endif
     k_order_bits((k_element *)(void *)s->v);
     for (size_t lane = 0; lane < count; lane++, out += stride) {
         K_EACH(i, NAME_BASE_WORDS) {

@@ -30,7 +30,7 @@ K_INLINE void k_ladder(const k_block *b, k_step *step, const uint64_t *words, si
 
 #ifdef K_FIXED_BY_LADDER
 K_FUNCTION void k_generator_ladder(const k_block *b) {
-    static const uint64_t generator[2][NAME_FIELD_WORDS] = NAME_GENERATOR_WORDS;
+    static const uint64_t generator[2][NAME_FIELD_WORDS] = K_GENERATOR_WORDS;
     k_set(&b->slot->other.x, generator[0]);
     k_set(&b->slot->other.y, generator[1]);
     k_ladder(b, k_generator_step, NULL, NAME_ORDER_BITS);

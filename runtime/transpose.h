@@ -124,12 +124,20 @@ K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t co
         }
     }
     memcpy(r->v + whole, s->v + whole, NAME_BASE_DEGREE % 8 * sizeof(k_vector));
+#ifdef K_CHANGES_BASIS
+    k_inward(r, r, s);
+#endif
 }
 
 K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_element *a,
                          k_scratch *s) {
     k_vector *v = s->v;
     size_t done = 0;
+#ifdef K_CHANGES_BASIS
+    k_element *changed = (k_element *)(void *)(v + K_SCRATCH_VECTORS - NAME_BASE_DEGREE);
+    k_outward(changed, a, s);
+    a = changed;
+#endif
     for (; done + 8 <= NAME_BASE_DEGREE; done += 8) {
         k_transpose_bits(v + done, 0, a->v + done, K_BIT_FLIP, 8);
     }

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from gentune.backends.representation import Representation
 from gentune.isa import Isa
 from gentune.reference.field import Field
 
@@ -61,6 +62,7 @@ class Usage(NamedTuple):
     twins: bool = False
     sqrt: bool = False
     half_trace: bool = False
+    basis: Representation | None = None  # if packing and unpacking must change the basis
 
 
 class Backend(Protocol):
@@ -69,6 +71,9 @@ class Backend(Protocol):
     comb_teeth: Sequence[int]  # the widths that suit its lookups, the usual one first
 
     def lanes(self, isa: Isa) -> int: ...
+
+    def widest(self, field: Field) -> int:
+        """The highest degree of a polynomial that its elements could be reduced by."""
 
     def default_choices(self, field: Field, isa: Isa) -> Choices:
         """What the cost model picks."""

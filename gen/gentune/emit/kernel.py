@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gentune.backends.backend import Choices, FieldCode, Table
+from gentune.backends.backend import Choices, FieldCode, Pair, Table, Usage
 from gentune.backends.kernels import Kernel
+from gentune.backends.representation import Representation, representation
 from gentune.backends.tower import field_code
 from gentune.emit import parts
 from gentune.emit.comb import Comb, comb_entries, comb_start
@@ -16,7 +17,6 @@ from gentune.emit.scheme import Scheme
 from gentune.formulas.tracer import Tracer
 from gentune.plans.methods import LADDER
 from gentune.reference import poly
-from gentune.reference.curve import Curve
 from gentune.reference.target import Target
 
 _GROUP_BYTES = 8192  # for each of the arrays that hold a group of blocks
@@ -46,25 +46,32 @@ def kernel_source(
         scheme.variable if parts.VARIABLE_BASE in used else LADDER,
     )
     scalar_bytes = max(target.curve.scalar_bytes, method.digit_bytes) if target.curve else 0
-    tracer = Tracer(backend.fusion(field, choices))
+    chosen = representation(field, choices)
+    basis = chosen if chosen.changes_basis else None
+    tracer = Tracer(backend.fusion(chosen.inner, choices), Usage(basis=basis))
     for formula in dict.fromkeys(formula for part in used for formula in part.formulas):
         formula.trace(tracer, target)
     usage = tracer.usage._replace(sqrt=tracer.usage.sqrt or "field_sqrt" in routines)
-    code = field_code(backend, field, kernel.isa, choices, tracer.factors, usage)
+    code = field_code(backend, chosen.inner, kernel.isa, choices, tracer.factors, usage)
 
     tables, macros = list(code.tables), {part.macro: "1" for part in used if part.macro}
     macros |= {name: str(value) for name, value in method.macros.items()}
     entries = [len(runs[0]) for runs in method.tables.values()]
-    for macro, runs in method.tables.items():
+    for macro, points in method.tables.items():
+        runs = [list(map(chosen.pair, run)) for run in points]
         # Named by its content, so that the kernels which agree on it share it.
         name = f"{backend.name}_{hashlib.sha256(repr(runs).encode()).hexdigest()[:8]}"
         tables.append(backend.point_table(name, field, runs))
         macros[macro] = f"NAME_{name}"
     if scheme.comb and target.curve:
-        runs = comb_entries(target.curve, scheme.comb)
-        tables.append(backend.point_table(f"{backend.name}_{scheme.comb}", field, runs))
-        macros |= _comb_macros(target.curve, scheme.comb, tables[-1])
+        runs = [list(map(chosen.pair, run)) for run in comb_entries(target.curve, scheme.comb)]
+        name = f"{backend.name}_{scheme.comb}" + (f"_{basis.label}" if basis else "")
+        tables.append(backend.point_table(name, field, runs))
+        start = _pair_words(chosen, comb_start(target.curve, scheme.comb))
+        macros |= _comb_macros(scheme.comb, tables[-1], start)
         entries.append(scheme.comb.entries)
+    if parts.GENERATOR_LADDER in used and target.curve:
+        macros["K_GENERATOR_WORDS"] = _pair_words(chosen, target.curve.generator)
     lookup = backend.lookup_vectors(max(entries)) if entries else 0
     sizes = {"K_HELD": method.held, "K_DIGIT_BYTES": method.digit_bytes, "K_LOOKUP_VECTORS": lookup}
     macros |= {name: str(size) for name, size in sizes.items() if size}
@@ -129,13 +136,15 @@ def _curve_memory(
     return group * slot + (4 + method.held) * code.element_bytes + lookup * vector + flags
 
 
-def _comb_macros(curve: Curve, comb: Comb, table: Table) -> dict[str, str]:
+def _pair_words(chosen: Representation, pair: Pair) -> str:
+    return "{" + ", ".join(words(chosen.outer.in_words(x)) for x in chosen.pair(pair)) + "}"
+
+
+def _comb_macros(comb: Comb, table: Table, start: str) -> dict[str, str]:
     return {
         "K_COMBS": str(comb.count),
         "K_COMB_TEETH": str(comb.teeth),
         "K_COMB_SPACING": str(comb.spacing),
         "K_COMB_TABLE": f"NAME_{table.name}",
-        "K_COMB_START": "{"
-        + ", ".join(words(curve.field.in_words(x)) for x in comb_start(curve, comb))
-        + "}",
+        "K_COMB_START": start,
     }

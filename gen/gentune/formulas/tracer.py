@@ -120,6 +120,9 @@ class Tracer:
     _tape: list[Traced] = field(default_factory=list)
 
     def record(self, value: Traced) -> Traced:
+        if (basis := self.usage.basis) and value.op.endswith(("set", "scale", "parity")):
+            change = basis.mask if value.op.endswith("parity") else basis.element
+            value.detail = change(value.detail)
         self._tape.append(value)
         return value
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gentune.backends.backend import Choices
 from gentune.backends.kernels import KERNELS
+from gentune.backends.representation import check_representation
 from gentune.errors import InputError
 from gentune.inputs.messages import located, quoted
 from gentune.inputs.record import target_from_record, target_to_record
@@ -147,7 +148,9 @@ def _read_kernel(name: str, entry: object, target: Target) -> KernelPlan:
         case _:
             raise ValueError("it needs `origin`, `choices`, `cycles` and, if measured, `cpu`")
     kernel = KERNELS[name]
-    checked = kernel.backend.check_choices(target.field, kernel.isa, choices)
+    chosen = check_representation(target.field, choices, kernel.backend.widest(target.field))
+    checked = {**kernel.backend.check_choices(target.field, kernel.isa, choices)}
+    checked |= chosen.to_choices()
     costs = {routine: _read_cost(routine, cost) for routine, cost in cycles.items()}
     named = entry.get("methods", {}) if isinstance(entry, dict) else {}
     if not isinstance(named, dict):

@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from gentune.backends.kernels import Kernel
+from gentune.backends.representation import representation
 from gentune.data import data_folder
 from gentune.errors import InputError
 from gentune.inputs.messages import Notify, ignore, quoted
 from gentune.inputs.record import target_to_record
+from gentune.plans.modelled import modelled_choices
 from gentune.plans.plan import KernelPlan, Plan, read_kernels
 from gentune.reference.target import Target
 
@@ -28,8 +30,7 @@ def complete_plan(
             source, entries[kernel.name] = shipped[kernel.name]
         else:
             source = "the cost model"
-            choices = kernel.backend.default_choices(target.field, kernel.isa)
-            entries[kernel.name] = KernelPlan(choices)
+            entries[kernel.name] = KernelPlan(modelled_choices(target, kernel))
         entry = entries[kernel.name]
         origin = f"measured on {entry.measured_on}" if entry.measured_on else "estimated"
         notify(f"{kernel.name}: from {source}, {origin}")
@@ -43,7 +44,8 @@ def _shipped(target: Target, cpu: str | None) -> dict[str, tuple[str, KernelPlan
             source = f"the shipped plan {folder.name}/{path.name}"
             for name, entry in read_kernels(kernels, target).items():
                 kept = entry if path.stem == target.name else borrowed(entry, target)
-                found.setdefault(name, (source, kept))
+                if target.curve or not representation(target.field, entry.choices).changes_basis:
+                    found.setdefault(name, (source, kept))
     return found
 
 

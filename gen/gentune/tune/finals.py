@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from gentune.backends.backend import Choices
 from gentune.backends.kernels import Kernel
+from gentune.backends.representation import representation
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.render import render
 from gentune.plans.methods import LADDER
+from gentune.plans.modelled import handicap
 from gentune.plans.plan import KernelPlan, Plan
 from gentune.reference.target import Target
 from gentune.toolchain.machine import put_files
@@ -20,6 +22,7 @@ def pick_winner(
     kernel: Kernel,
     finalists: Sequence[Choices],
     deadline: Deadline,
+    stage: str = "",
 ) -> Choices:
     """Always measures afresh, so that tuning again on a quieter machine can change the answer."""
     session.progress(f"{kernel.name}: {len(finalists)} finalists")
@@ -44,7 +47,11 @@ def pick_winner(
         for prefix, x in zip(entries, names, strict=True)
     ]
     timings = session.settle(objects, cases, 1.5, deadline)
-    stage = "ladder step" if on_curve else "field product"
+    stage = stage or ("ladder step" if on_curve else "field product")
     for timing, name in sorted(zip(timings, names, strict=True), reverse=True):
         session.record(Row(kernel.name, stage, target.field.degree, name, timing.per(items)))
-    return list(entries.values())[timings.index(min(timings))]
+    scores = [
+        timing.cycles * handicap(representation(target.field, choices))
+        for timing, choices in zip(timings, entries.values(), strict=True)
+    ]
+    return list(entries.values())[scores.index(min(scores))]

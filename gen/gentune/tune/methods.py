@@ -7,7 +7,7 @@ from itertools import zip_longest
 from gentune.backends.kernels import KERNELS, Kernel
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.scheme import method_for, schemes
-from gentune.plans.methods import ROLES, Method, point_methods
+from gentune.plans.methods import FAMILIES, ROLES, Method, point_methods
 from gentune.plans.plan import Plan
 from gentune.toolchain.race import Case, digest
 from gentune.toolchain.workloads import Workload, workload_cases
@@ -53,13 +53,15 @@ def pick_methods(
 def method_candidates(plan: Plan, kernel: Kernel, role: str) -> list[Method]:
     """The plan's own method first."""
     current = method_for(plan, kernel, role)
+    assert plan.target.curve
     if role == "fixed_base":
         teeth = kernel.backend.comb_teeth
         others = [Method("comb", width) for width in teeth]
         # Affine additions pay only where many blocks can share each inversion.
         others += [Method("affine", width) for width in teeth[:2] if 1 < kernel.lanes <= 8]
+        if FAMILIES["tau-comb"].applies(plan.target.curve):
+            others.append(Method("tau-comb", teeth[0]))
     else:
-        assert plan.target.curve
         others = point_methods(plan.target.curve)
     if plan.method and role in plan.method.roles:
         others = [other for other in others if Method(other.name) == plan.method]

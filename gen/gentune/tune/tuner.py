@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from gentune.backends.backend import Choices
 from gentune.backends.kernels import BACKENDS, Kernel
+from gentune.backends.representation import representation
 from gentune.emit.bundle import Options, make_bundle
+from gentune.plans.modelled import modelled_choices
 from gentune.plans.plan import KernelPlan, Plan
 from gentune.plans.shipped import complete_plan
 from gentune.reference.target import Target
@@ -14,6 +16,7 @@ from gentune.tune import bitsliced, clmul
 from gentune.tune.costs import measure_costs
 from gentune.tune.finals import pick_winner
 from gentune.tune.methods import pick_methods
+from gentune.tune.representations import pick_representation
 from gentune.tune.session import Deadline, Session
 
 # Each back end's searcher offers `finalists` and `estimate`.
@@ -73,16 +76,22 @@ def tune_field(
     finalists = [usual] if defends else []
     if turn.left > 4 * one_build:
         search = Deadline(turn.at - min(turn.left / 2, 2 + 3 * one_build))
-        searcher = SEARCHERS[kernel.backend.name]
-        finalists += searcher.finalists(session, kernel, plan.target.field, search)
+        chosen = representation(plan.target.field, usual)
+        if search.left > 8 * one_build:
+            chosen = pick_representation(session, plan.target, kernel, search.share(0.4))
+        found = SEARCHERS[kernel.backend.name].finalists(session, kernel, chosen.inner, search)
+        finalists += [{**choices, **chosen.to_choices()} for choices in found]
     finalists = finalists[: max(2, int(min(turn.left / one_build, len(finalists))))]
     return pick_winner(session, plan.target, kernel, finalists or [usual], turn)
 
 
 def estimate(given: Plan, kernels: Sequence[Kernel]) -> Plan:
     """The cost model's plan, with more effort than `emit` spends on one."""
-    choices = {k.name: SEARCHERS[k.backend.name].estimate(k, given.target.field) for k in kernels}
-    estimated = {name: KernelPlan(each) for name, each in choices.items()}
+    estimated = {}
+    for kernel in kernels:
+        chosen = representation(given.target.field, modelled_choices(given.target, kernel))
+        choices = SEARCHERS[kernel.backend.name].estimate(kernel, chosen.inner)
+        estimated[kernel.name] = KernelPlan({**choices, **chosen.to_choices()})
     measured = {name: entry for name, entry in given.kernels.items() if entry.measured_on}
     return replace(given, kernels={**given.kernels, **estimated, **measured})
 

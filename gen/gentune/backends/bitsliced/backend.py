@@ -15,6 +15,7 @@ from gentune.backends.bitsliced.model import speed, strategy_cycles
 from gentune.backends.bitsliced.printer import function_body
 from gentune.backends.bitsliced.search import model_strategy
 from gentune.backends.bitsliced.strategy import Step, Strategy, step_program
+from gentune.backends.representation import described
 from gentune.circuit.program import Call, Program, extent
 from gentune.circuit.prove import prove_product
 from gentune.isa import Isa
@@ -86,6 +87,10 @@ class Bitsliced:
     def lanes(self, isa: Isa) -> int:
         return isa.bits
 
+    def widest(self, field: Field) -> int:
+        """A longer product would cost more gates than a trinomial saves."""
+        return field.base.degree
+
     def default_choices(self, field: Field, isa: Isa) -> Choices:
         return model_strategy(field.base.degree, isa).to_choices()
 
@@ -93,7 +98,7 @@ class Bitsliced:
         return Strategy.from_choices(field.base.degree, choices).to_choices()
 
     def describe(self, field: Field, choices: Choices) -> str:
-        return f"({choices['strategy']})"
+        return f"({choices['strategy']}){described(choices)}"
 
     def cycles(self, field: Field, isa: Isa, choices: Choices) -> Cycles:
         if field != field.base:
@@ -144,6 +149,9 @@ class Bitsliced:
         wanted |= {} if fused else {"reduce": linear.reduction(field)}
         wanted |= {"sqrt": linear.square_root(field)} if usage.sqrt else {}
         wanted |= {"half_trace": linear.half_trace(field)} if usage.half_trace else {}
+        if basis := usage.basis:
+            wanted["inward"] = linear.LinearMap(field, basis.images)
+            wanted["outward"] = linear.LinearMap(field, basis.preimages)
         named = {f"scale_{i}": constant for i, constant in enumerate(constants)}
         factors = {name: c for name, c in named.items() if linear.is_best_multiplied(field, c)}
         wanted |= {
@@ -154,7 +162,9 @@ class Bitsliced:
         tile = _tile(m, isa)
         below = max(_product_scratch(products), *(each.scratch for each in maps))
         scratch = max((3 if factors else 2) * m + below, -(-m // tile) * tile)
+        scratch += m if usage.basis else 0
         values = {
+            "changes_basis": bool(usage.basis),
             "products": [(size, function_body(program)) for size, program in products.items()],
             "fused": fused,
             "maps": maps,

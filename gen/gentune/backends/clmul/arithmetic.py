@@ -2,6 +2,7 @@
 
 In the lazy form an element is any polynomial that fits its words. Products are then reduced by the
 multiple z^k * f of the modulus f whose leading term starts a word, so no word has to be cut.
+In a redundant field, its sparse multiple takes the place of f until an element is cut to size.
 """
 
 from collections.abc import Sequence
@@ -11,9 +12,16 @@ from gentune.backends.clmul.isas import uses_holes
 from gentune.backends.clmul.layouts import Sum, Word, make_layout
 from gentune.backends.clmul.product import add_products
 from gentune.backends.clmul.recipe import Recipe, word_count
+from gentune.backends.representation import Redundant
 from gentune.isa import Isa
 from gentune.reference import poly
 from gentune.reference.field import Field
+
+
+def _reciprocal(f: int, words: int) -> int:
+    """So many words of the expansion of z^m / f, after its leading 1."""
+    one = 1 << 64 * words
+    return poly.divide(one << poly.degree(f), f)[0] ^ one
 
 
 class Arithmetic:
@@ -24,7 +32,8 @@ class Arithmetic:
         self.layout = make_layout(isa, self.size)
         self.top = 64 * self.size
         self.bits = self.top if recipe.form == "lazy" else field.degree  # of an operand
-        self.tail = field.modulus << self.top - field.degree ^ 1 << self.top
+        self.ring = field.multiple if isinstance(field, Redundant) else field.modulus
+        self.tail = self.ring << self.top - poly.degree(self.ring) ^ 1 << self.top
         # A constant word with more terms than this always goes to the multiplier.
         self.few_terms = 32 if uses_holes(isa) else 6
 
@@ -93,7 +102,7 @@ class Arithmetic:
             method = self.recipe.reduction
             by_shifts = method == "shifts" or (method == "mixed" and turn % 2 == 1)
             words = total.words(at, at + step)
-            quotient = [self._quotient(word, 64, by_shifts) for word in words[: length - at]]
+            quotient = [self._quotient(x, 64, self.ring, by_shifts) for x in words[: length - at]]
             self._add_multiple(total, at - self.size, quotient, self.tail, by_shifts)
 
     def _barrett(self, total: Sum, length: int) -> None:
@@ -102,7 +111,8 @@ class Arithmetic:
         if not high:
             return
         estimate = Sum(layout)
-        add_products(estimate, [(high, layout.constant(self._reciprocal(len(high))))], self.recipe)
+        reciprocal = layout.constant(_reciprocal(self.ring, len(high)))
+        add_products(estimate, [(high, reciprocal)], self.recipe)
         quotient = list(map(layout.add, high, estimate.words(len(high), 2 * len(high))))
         add_products(total, [(quotient, layout.constant(self.tail))], self.recipe)
 
@@ -114,19 +124,14 @@ class Arithmetic:
         over = self.layout.shift(words[-1], -(self.field.degree % 64))
         total = Sum(self.layout)
         total.add_words(0, words)
-        quotient = self._quotient(over, excess, by_shifts=True)
+        quotient = self._quotient(over, excess, self.field.modulus, by_shifts=True)
         self._add_multiple(total, 0, [quotient], self.field.modulus, by_shifts=True)
         return total.words(0, self.size)
 
-    def _reciprocal(self, words: int) -> int:
-        """So many words of the expansion of z^m / f, after its leading 1."""
-        one = 1 << 64 * words
-        return poly.divide(one << self.field.degree, self.field.modulus)[0] ^ one
-
-    def _quotient(self, word: Word, bits: int, by_shifts: bool) -> Word:
+    def _quotient(self, word: Word, bits: int, f: int, by_shifts: bool) -> Word:
         """The quotient of word * z^m by f. It is the word itself unless f has terms near z^m."""
         layout = self.layout
-        reciprocal = self._reciprocal(1) >> 65 - bits << 65 - bits
+        reciprocal = _reciprocal(f, 1) >> 65 - bits << 65 - bits
         if by_shifts and reciprocal.bit_count() <= self.few_terms:
             quotient = word
             for power in poly.exponents(reciprocal):

@@ -8,6 +8,7 @@ from gentune.backends.clmul import isas, model
 from gentune.backends.clmul.graph import to_words
 from gentune.backends.clmul.recipe import Recipe, describe, word_count
 from gentune.backends.clmul.writer import Writer
+from gentune.backends.representation import described
 from gentune.isa import Isa
 from gentune.reference.field import Field
 
@@ -22,6 +23,9 @@ class Clmul:
     def lanes(self, isa: Isa) -> int:
         return isas.lanes(isa)
 
+    def widest(self, field: Field) -> int:
+        return 64 * word_count(field)
+
     def default_choices(self, field: Field, isa: Isa) -> Choices:
         return model.model_recipe(field, isa).to_choices()
 
@@ -29,7 +33,7 @@ class Clmul:
         return Recipe.from_choices(field, isa, choices).to_choices()
 
     def describe(self, field: Field, choices: Choices) -> str:
-        return f"({describe(choices)})"
+        return f"({describe(choices)}){described(choices)}"
 
     def cycles(self, field: Field, isa: Isa, choices: Choices) -> Cycles:
         recipe = Recipe.from_choices(field, isa, choices)
@@ -71,7 +75,11 @@ class Clmul:
         runs = runs[::-1][: recipe.tables]
         span = isas.span(isa)
         vectors = -(-size // span)
+        basis = usage.basis
+        suffix = f"_{basis.label}" if basis else ""
         values = {
+            "item_canonical": basis and Writer(basis.outer.base, isa, recipe).canonical(),
+            "suffix": suffix,
             "span": span,
             "holes": isas.uses_holes(isa),
             "lazy": recipe.form == "lazy" and field.degree % 64 != 0,
@@ -91,6 +99,10 @@ class Clmul:
         element = vectors * isa.bits // 8
         tables = [_power_table(field, run) for run in runs]
         tables += [_half_trace_table(field)] if usage.half_trace else []
+        if basis:
+            tables.append(_row_table("inward", field, basis.images))
+            tables.append(_row_table("outward", field, basis.preimages))
+        tables = [table._replace(name=table.name + suffix) for table in tables]
         return FieldCode("clmul.c.j2", values, isas.lanes(isa), element, 2 * element, tables)
 
     def fuse_tower(

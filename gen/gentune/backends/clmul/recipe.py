@@ -7,6 +7,7 @@ from typing import Any
 from gentune.backends.backend import Choices
 from gentune.backends.clmul.isas import has_twins, holds_pairs
 from gentune.backends.clmul.karatsuba import TERMS
+from gentune.backends.representation import KEY
 from gentune.isa import Isa
 from gentune.reference.field import Field
 
@@ -30,7 +31,7 @@ class Recipe:
     @staticmethod
     def from_choices(field: Field, isa: Isa, choices: object) -> "Recipe":
         allowed = options(field, isa)
-        if not isinstance(choices, dict) or choices.keys() != allowed.keys():
+        if not isinstance(choices, dict) or choices.keys() - {KEY} != allowed.keys():
             raise ValueError(f"its choices must be exactly {', '.join(allowed)}")
         values = {}
         for key, each in allowed.items():
@@ -47,7 +48,7 @@ class Recipe:
 
 def describe(choices: Choices) -> str:
     splits = "x".join(map(str, choices["splits"]))
-    rest = (f"{key} {value}" for key, value in choices.items() if key != "splits")
+    rest = (f"{key} {value}" for key, value in choices.items() if key not in ("splits", KEY))
     return ", ".join([f"karatsuba {splits}" if splits else "schoolbook", *rest])
 
 
