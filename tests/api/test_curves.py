@@ -11,11 +11,14 @@ import pytest
 
 import gentune
 from gentune.emit.answers import known_answers
-from gentune.emit.operations import RANDOM_KINDS, select_operations
+from gentune.emit.operations import OPERATIONS, RANDOM_KINDS, select_operations
+from gentune.inputs.target import load_target
 from support.ecdsa_vectors import nist_cases
 from support.vendoring import ROOT
 
 pytestmark = [pytest.mark.usefixtures("quick_loads"), pytest.mark.xdist_group("api")]
+
+NAMES = ["B-163", "gls254"]
 
 
 @pytest.fixture
@@ -38,16 +41,36 @@ def assert_answers(library, op, monkeypatch):
         *result, accepted = result if op.output else [result]
         np.testing.assert_array_equal(accepted, ok[:, 0] == 1, strict=True)
     if op.output:
-        rows = result if isinstance(result, np.ndarray) else np.hstack(result)
+        rows = result if isinstance(result, np.ndarray) else np.column_stack(result)
         np.testing.assert_array_equal(rows, out, strict=True)
 
 
-@pytest.mark.parametrize("name", ["B-163"])
+@pytest.mark.parametrize("name", NAMES)
 def test_every_function_has_a_method_that_answers(name, monkeypatch):
     library = gentune.load(name)
     for op in select_operations(library.target):
         if not op.on_blocks:
             assert_answers(library, op, monkeypatch)
+
+
+def test_those_targets_have_every_function():
+    assert {op for name in NAMES for op in select_operations(load_target(name))} == {
+        *OPERATIONS.values()
+    }
+
+
+def test_a_group_signature_follows_its_hash_name_and_seed():
+    gls = gentune.load("gls254")
+    secret, public = gls.group_keygen(2)
+    plain, _ = gls.group_sign(secret, public, b"", hash_name="sha256")
+    seeded, _ = gls.group_sign(secret, public, b"", hash_name="sha256", seed=[b"one", b"two"])
+    assert (plain != seeded).any(axis=1).all()
+    assert gls.group_verify(np.stack([plain, seeded]), public, b"", hash_name="sha256").all()
+    assert not gls.group_verify(plain, public, b"").any()
+    with pytest.raises(ValueError, match="lower-case letters"):
+        gls.group_hash(b"", hash_name="SHA-256")
+    with pytest.raises(TypeError, match="takes no keyword 'seed'"):
+        gls.group_hash(b"", seed=b"")
 
 
 def test_nists_signatures_get_their_verdicts(curve):

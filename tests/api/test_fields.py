@@ -114,6 +114,17 @@ def test_arrays_may_have_any_shape_strides_and_integer_type():
         np.testing.assert_array_equal(library.mul(values, 1), expected, strict=True)
 
 
+def test_out_may_be_an_input_or_overlap_one():
+    aes, values = gentune.load("0x11b"), np.arange(2000).astype(np.uint8)
+    expected = aes.sqr(aes.sqr(values))
+    assert aes.sqr(values, out=values) is values
+    aes.sqr(values[:-1], out=values[1:])
+    assert np.array_equal(values[1:], expected[:-1])
+    for out in (values[1:], values[::-1], values.astype(int), np.frombuffer(bytes(2000), "u1")):
+        with pytest.raises((TypeError, ValueError), match="out must"):
+            aes.sqr(values, out=out)
+
+
 def test_rows_may_have_any_strides():
     siv = gentune.load(POLYVAL, order="little")
     rows = np.arange(96, dtype=np.uint8).reshape(3, 32)

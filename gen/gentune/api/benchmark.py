@@ -49,15 +49,16 @@ def race(name: str, count: int, seconds: float) -> str:
 
 
 def _best_of_a_turn(entrant: Callable[[], Any]) -> tuple[float, Any]:
+    """Long enough for the allocator to settle: a process pays for memory that is new to it."""
     times: list[float] = []
-    while sum(times) < 0.05:
+    while sum(times) < 0.25:
         start = time.perf_counter()
         result = entrant()
         times.append(time.perf_counter() - start)
     return min(times), result
 
 
-def main(targets: Sequence[str], count: int = 1_000_000, seconds: float = 2) -> None:
+def main(targets: Sequence[str], count: int = 1_000_000, seconds: float = 3) -> None:
     rows = [race(name, count, seconds) for name in targets or TARGETS]
     machine = find_machine()
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "galois", "numba"))

@@ -16,6 +16,7 @@ class Rows:
     """Items as rows of bytes, in an array of any shape (..., width)."""
 
     width: int | None  # None takes any
+    dtype = np.dtype(np.uint8)
 
     def read(self, value: ArrayLike, name: str) -> Array:
         if isinstance(value, list | tuple) and value and isinstance(value[0], bytes | bytearray):
@@ -60,6 +61,9 @@ class Integers:
         return rows.view(self.dtype)[..., 0]
 
 
+Form = Rows | Integers
+
+
 def _holds_integers(values: Array) -> bool:
     if values.dtype == object:
         return all(isinstance(x, int | np.integer) and type(x) is not bool for x in values.flat)
@@ -87,8 +91,21 @@ class Batch:
     def count(self) -> int:
         return math.prod(self.shape)
 
-    def empty_rows(self, width: int) -> Array:
-        return np.empty((*self.shape, width), np.uint8)
+    def output(self, form: Form, given: object = None) -> Array:
+        """Rows for C to write: new ones, or those of the user's array."""
+        shape = *self.shape, form.width or 0
+        if given is None:
+            return np.empty(shape, np.uint8)
+        if not (isinstance(given, np.ndarray) and given.flags.carray and given.dtype == form.dtype):
+            raise TypeError(f"out must be a writable, contiguous array of {form.dtype}")
+        rows = form.read(given, "out")
+        if rows.shape != shape:
+            raise ValueError(f"out must hold items in the shape {self.shape}")
+        for i, column in enumerate(self.columns):
+            # C lets an output be exactly an input, but not overlap one.
+            if np.may_share_memory(rows, column) and rows.ctypes.data != column.ctypes.data:
+                self.columns[i] = column.copy()
+        return rows
 
 
 def _spread(rows: Array, shape: tuple[int, ...]) -> Array:

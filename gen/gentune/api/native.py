@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, cast
 from gentune.api.build import PREFIX
 from gentune.api.items import Array
 
+Argument = Array | int | bytes
+
 _RANDOM = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
 
 
@@ -28,12 +30,9 @@ class Native:
         names = takewhile(bool, (name_of(ctypes.c_size_t(i)) for i in count()))
         self.kernels: list[str] = [name.decode() for name in names]
 
-    def call(self, name: str, arguments: Sequence[Array | int], random: bool = False) -> None:
+    def call(self, name: str, arguments: Sequence[Argument], random: bool = False) -> None:
         """The arrays must be contiguous and long enough. `random` adds the system's source."""
-        words: list[object] = [
-            ctypes.c_size_t(x) if isinstance(x, int) else ctypes.c_void_p(x.ctypes.data)
-            for x in arguments
-        ]
+        words = list(map(_for_c, arguments))
         failures: list[BaseException] = []
         if random:
             words += [_RANDOM(partial(_draw, failures)), None]
@@ -56,6 +55,12 @@ class Native:
         function: Any = getattr(self._code, f"{PREFIX}_{name}")
         function.restype = returns
         return cast("Callable[..., Any]", function)
+
+
+def _for_c(argument: Argument) -> object:
+    if isinstance(argument, int):
+        return ctypes.c_size_t(argument)
+    return argument if isinstance(argument, bytes) else ctypes.c_void_p(argument.ctypes.data)
 
 
 def _draw(failures: list[BaseException], _: None, out: int, size: int) -> bool:
