@@ -82,15 +82,6 @@ K_INLINE k_vector k_broadcast(const uint64_t *words, size_t i) {
 #endif
 }
 
-/* Word i of each element, in all the words that the element has in a vector. */
-K_INLINE k_vector k_word_of(const k_element *a, size_t i) {
-#if K_SPAN == 2
-    return i % 2 ? k_high(a->v[i / 2], a->v[i / 2]) : k_low(a->v[i / 2], a->v[i / 2]);
-#else
-    return a->v[i];
-#endif
-}
-
 K_INLINE void k_copy(k_element *r, const k_element *a) {
     K_EACH(i, K_VECTORS) { r->v[i] = a->v[i]; }
 }
@@ -132,22 +123,73 @@ K_INLINE k_vector k_even_bits(k_vector x) {
     return x;
 }
 
-#define K_ROW_WORDS (NAME_BASE_WORDS + NAME_BASE_WORDS % 2)
+/* A linear map is stored by diagonals, so that it takes only rotations and constant masks: a word
+ * is rotated by 0 to 7 bits before the masks, and by whole bytes after them. The table has a tile
+ * for each pair of words in and pair of words out. Each of a tile's 64 steps has four masks, from
+ * word to word: 0 to 0, 1 to 1, 0 to 1 and 1 to 0. */
+#define K_WORD_PAIRS (((size_t)NAME_BASE_WORDS + 1) / 2)
+#define K_MAP_WORDS (256 * K_WORD_PAIRS * K_WORD_PAIRS)
 
-/* A linear map: the sum of row i for each term z^i of a reduced a. It reads every row. */
-K_FUNCTION void k_apply_rows(k_element *r, const k_element *a, const uint64_t *rows) {
+/* NOLINTBEGIN(bugprone-macro-parentheses): `k` starts the names of a kind of vector */
+#define K_ROTATED(k, x, by) k##_xor(k##_shift_left(x, by), k##_shift_right(x, 64 - (by)))
+#define K_TILE_FUNCTION(k, load)                                                                   \
+    K_INLINE k##_vector k_apply_tile(k##_vector x, const uint64_t *masks) {                        \
+        const k##_vector turned[8] = {x,                                                           \
+                                      K_ROTATED(k, x, 1),                                          \
+                                      K_ROTATED(k, x, 2),                                          \
+                                      K_ROTATED(k, x, 3),                                          \
+                                      K_ROTATED(k, x, 4),                                          \
+                                      K_ROTATED(k, x, 5),                                          \
+                                      K_ROTATED(k, x, 6),                                          \
+                                      K_ROTATED(k, x, 7)};                                         \
+        k##_vector sum = k##_zero();                                                               \
+        K_EACH(byte, 8) {                                                                          \
+            k##_vector part = k##_zero();                                                          \
+            K_EACH(bit, 7) {                                                                       \
+                part = k##_xor(part,                                                               \
+                               k##_and(turned[bit + 1], load(masks + 32 * byte + 4 * bit + 4)));   \
+            }                                                                                      \
+            K_STEP(part, k##_xor(part, k##_and(turned[0], load(masks + 32 * byte))));              \
+            K_FENCE(sum, byte ? k##_xor(K_ROTATED(k, sum, 8), part) : part);                       \
+        }                                                                                          \
+        return sum;                                                                                \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#ifdef k_twin_of
+K_INLINE k_twin_vector k_load_masks(const uint64_t *masks) {
+    k_twin_vector x;
+    memcpy(&x, masks, sizeof x);
+    return x;
+}
+K_TILE_FUNCTION(k_twin, k_load_masks)
+#else
+K_INLINE k_vector k_load_masks(const uint64_t *masks) {
+    return K_SPAN == 2 ? k_load_words(masks) : k_splat(*masks);
+}
+K_TILE_FUNCTION(k, k_load_masks)
+#endif
+
+/* What vector `from` of an element, x, adds to vector `to` of its image. */
+K_INLINE k_vector k_map_vector(k_vector x, size_t from, size_t to, const uint64_t *map) {
+    const uint64_t *tile = map + 256 * (K_SPAN * from / 2 * K_WORD_PAIRS + K_SPAN * to / 2);
+#ifdef k_twin_of
+    const k_twin_vector both = k_apply_tile(k_twin_of(x, x), tile);
+    return k_xor(k_twin_first(both), k_swap_words(k_twin_second(both)));
+#elif K_SPAN == 2
+    return k_xor(k_apply_tile(x, tile), k_swap_words(k_apply_tile(x, tile + 2)));
+#else
+    return k_apply_tile(x, tile + 2 * ((from ^ to) % 2) + from % 2);
+#endif
+}
+
+/* A linear map of a reduced a. It reads the whole table. */
+K_FUNCTION void k_apply_map(k_element *r, const k_element *a, const uint64_t *map) {
     k_element sum;
     K_EACH(i, K_VECTORS) { sum.v[i] = k_zero(); }
-    for (size_t word = 0; word < NAME_BASE_WORDS; word++) {
-        k_vector bits = k_word_of(a, word);
-        for (size_t left = NAME_MIN(64, NAME_BASE_DEGREE - 64 * word); left > 0; left--) {
-            const k_mask mask = k_mask_of_bits(k_and(bits, k_splat(1)));
-            K_EACH(i, K_VECTORS) {
-                const k_vector row = K_SPAN == 2 ? k_load_words(rows + 2 * i) : k_splat(rows[i]);
-                sum.v[i] = k_xor(sum.v[i], k_and(mask, row));
-            }
-            bits = k_shift_right(bits, 1);
-            rows += K_ROW_WORDS;
+    for (size_t from = 0; from < K_VECTORS; from++) {
+        for (size_t to = 0; to < K_VECTORS; to++) {
+            sum.v[to] = k_xor(sum.v[to], k_map_vector(a->v[from], from, to, map));
         }
     }
     k_copy(r, &sum);

@@ -10,9 +10,10 @@ from gentune.backends.clmul.recipe import Recipe, describe, word_count
 from gentune.backends.clmul.writer import Writer
 from gentune.backends.representation import described
 from gentune.isa import Isa
+from gentune.reference import poly
 from gentune.reference.field import Field
 
-SHORTEST_TABLED_RUN = 16
+SHORTEST_TABLED_RUN = 8
 
 
 class Clmul:
@@ -100,8 +101,8 @@ class Clmul:
         tables = [_power_table(field, run) for run in runs]
         tables += [_half_trace_table(field)] if usage.half_trace else []
         if basis:
-            tables.append(_row_table("inward", field, basis.images))
-            tables.append(_row_table("outward", field, basis.preimages))
+            tables.append(_map_table("inward", field, basis.images))
+            tables.append(_map_table("outward", field, basis.preimages))
         tables = [table._replace(name=table.name + suffix) for table in tables]
         return FieldCode("clmul.c.j2", values, isas.lanes(isa), element, 2 * element, tables)
 
@@ -139,14 +140,21 @@ def _power_table(field: Field, run: int) -> Table:
         base = field.square(base)
     while len(rows) < field.degree:
         rows.append(field.mul(rows[-1], base))
-    return _row_table(f"powers_{run}", field, rows)
+    return _map_table(f"powers_{run}", field, rows)
 
 
 def _half_trace_table(field: Field) -> Table:
-    return _row_table("half_traces", field, field.half_traces)
+    return _map_table("half_traces", field, field.half_traces)
 
 
-def _row_table(name: str, field: Field, rows: Iterable[int]) -> Table:
-    """Row i is the image of z^i under a linear map, in whole pairs of words."""
-    size = word_count(field) + word_count(field) % 2
-    return Table(name, "uint64_t", [word for row in rows for word in to_words(row, size)])
+def _map_table(name: str, field: Field, rows: Iterable[int]) -> Table:
+    """The linear map that takes z^i to row i, by diagonals, as runtime/clmul.h reads it."""
+    pairs = -(-word_count(field) // 2)
+    masks = [0] * (256 * pairs * pairs)
+    for i, row in enumerate(rows):
+        for j in poly.exponents(row):
+            source, target = i // 64, j // 64
+            byte, bit = divmod((j - i) % 64, 8)
+            step = 64 * (source // 2 * pairs + target // 2) + 8 * (7 - byte) + bit
+            masks[4 * step + 2 * ((source ^ target) % 2) + source % 2] |= 1 << (i + bit) % 64
+    return Table(name, "uint64_t", masks)

@@ -104,4 +104,4 @@ def model_recipe(field: Field, isa: Isa) -> Recipe:
     for key in ("reduction", "splits", "squaring", "reduction", "unpack"):
         best = min(best.varied(key, allowed[key]), key=lambda r: step_cycles(field, isa, r))
     # One element waits for each square of a run, where lanes overlap theirs with other work.
-    return replace(best, tables=2 if holds_pairs(isa) and 2 <= word_count(field) <= 5 else 0)
+    return replace(best, tables=3 if holds_pairs(isa) and 2 <= word_count(field) <= 5 else 0)
