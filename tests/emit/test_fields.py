@@ -16,10 +16,11 @@ from gentune.plans.plan import KernelPlan
 from support.library import Context, build, junk, main_kernels, native_kernels, pack, split
 
 DENSE = "0x10000000000391fa3ccb598b69"
-ON_EVERY_KERNEL = ["2,1,0", "0x11b", "0x201b", "gf2_31", "64,4,3,1,0", DENSE]
+ON_EVERY_KERNEL = ["2,1,0", "0x11b", "0x201b", "gf2_31", "64,4,3,1,0", DENSE, "gf2_127x2"]
 ON_MAIN_KERNELS = [
     *("gf2_3", "gf2_9", "gf2_16", "gf2_33", "gf2_65", "10,9,8,7,6,5,4,3,2,1,0"),
     *("128,127,126,121,0", "192,7,2,1,0", "239,158,0", "256,10,5,2,0", "60,59,0"),
+    *("gf2_3x2", "gf2_65x2", "gf2_131x2"),
 ]
 UNARY = {"sqr": "square", "sqrt": "sqrt", "inv": "inv"}
 library = cache(build)
@@ -134,7 +135,7 @@ def test_blocks_chain_operations_in_place_and_pad_with_zeros(modulus):
         assert r.values() == expected, context.kernel
 
 
-@pytest.mark.parametrize("modulus", ["0x201b", DENSE])
+@pytest.mark.parametrize("modulus", ["0x201b", DENSE, "gf2_127x2"])
 def test_packing_works_in_place(modulus):
     built = library(modulus)
     field = built.target.field

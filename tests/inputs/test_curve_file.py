@@ -75,6 +75,8 @@ def test_version_1_files_keep_opening():
     target = read_curve_file(DATA / "formats/curve-v1.toml")
     assert (target.name, target.aliases, target.oid) == ("sect163r2", ("B-163",), "1.3.132.0.15")
     assert target.curve == B163
+    tower = read_curve_file(DATA / "formats/curve-v1-tower.toml").curve
+    assert (tower.a, tower.b, tower.field.degree) == (tower.field.u, 1 + 2**27, 254)
 
 
 def test_an_unknown_curve_takes_the_stem_and_any_curve_its_own_name(tmp_path):

@@ -101,6 +101,10 @@ def test_a_name_is_kept_as_written():
         ({"name": "\x1b[31m"}, "control character"),
         ({"name": "n" * 101}, "limit is 100"),
         ({"version": 2, "novelty": 1}, "version 2 is newer"),
+        ({"tower": True}, "a pair"),
+        ({"tower": True, "a": [0, 1, 0]}, "a pair"),
+        ({"tower": True, "a": [0, "1" + "0" * 200]}, "wider than the base field"),
+        ({"tower": True, "modulus": "0x11b"}, "odd degree"),
         ({"a": [0, 1]}, "Add tower = true"),
     ],
 )

@@ -7,6 +7,7 @@ from gentune.inputs.catalog import catalog, find
 from support.oracles import affine_points, nist_key_pairs, openssl_public_key, toy_curve
 
 NIST_NAMES = [f"{kind}-{m}" for kind in "BK" for m in (163, 233, 283, 409, 571)]
+WITHOUT_TOWERS = [target for target in catalog() if target.field == target.field.base]
 each_toy = pytest.mark.parametrize(
     "curve", [toy_curve(m, a, b).curve for m, a, b in [(2, 2, 2), (3, 1, 1), (4, 8, 9), (5, 0, 1)]]
 )
@@ -21,7 +22,7 @@ def test_nist_key_pairs(name, count):
         assert curve.multiply(d, curve.generator) == (x, y)
 
 
-@pytest.mark.parametrize("target", catalog(), ids=lambda target: target.name)
+@pytest.mark.parametrize("target", WITHOUT_TOWERS, ids=lambda target: target.name)
 def test_public_keys_match_openssl(target):
     curve = target.curve
     secret = random.Random(target.name).randrange(1, curve.order)
