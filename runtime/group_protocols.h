@@ -15,13 +15,19 @@ typedef struct {
 
 /* The items from `at` on. Empty ones may be NULL, to which not even 0 can be added. */
 NAME_INLINE NAME_part NAME_items(const uint8_t *array, size_t bytes, size_t at) {
-    const NAME_part part = {bytes ? array + at * bytes : array, bytes, bytes};
+    const NAME_part part = {bytes ? array + at * bytes : array, bytes, bytes, 0};
     return part;
 }
 
 NAME_INLINE NAME_part NAME_shared(const void *data, size_t bytes) {
-    const NAME_part part = {(const uint8_t *)data, bytes, 0};
+    const NAME_part part = {(const uint8_t *)data, bytes, 0, 0};
     return part;
+}
+
+/* It uses only the instructions that the context's kernel does. */
+NAME_INLINE void NAME_hash_parts(const NAME_context *ctx, uint8_t *out, const NAME_part *parts,
+                                 size_t part_count, size_t n) {
+    NAME_blake2s(out, ctx->usable[0]->table->features, parts, part_count, n);
 }
 
 NAME_LOCAL void NAME_message_parts(NAME_part *parts, const NAME_messages *messages, size_t at) {
@@ -36,17 +42,25 @@ NAME_LOCAL void NAME_message_parts(NAME_part *parts, const NAME_messages *messag
 }
 
 #ifdef NAME_HAS_GROUP_HASH
-/* Cuts a field element from the hash of each message, behind a label. */
-static void NAME_hash_to_field(uint8_t *out, const NAME_batch *batch, uint8_t label,
-                               const NAME_messages *messages, size_t at, size_t count) {
+/* Cuts two field elements from the hashes of each message, which is labelled 1 and then 2. */
+static NAME_NOINLINE void NAME_hash_to_field(const NAME_context *ctx, uint8_t *first,
+                                             uint8_t *second, const NAME_messages *messages,
+                                             size_t at, size_t count) {
+    static const uint8_t labels[NAME_BLAKE2S_LANES] = {1, 2, 1, 2, 1, 2, 1, 2};
+    uint8_t hashes[NAME_BLAKE2S_LANES * NAME_BLAKE2S_BYTES];
     NAME_part parts[1 + NAME_MESSAGE_PARTS];
-    parts[0] = NAME_shared(&label, 1);
-    NAME_message_parts(parts + 1, messages, at);
-    NAME_blake2s(batch->seeds, parts, 1 + NAME_MESSAGE_PARTS, count);
-    for (size_t i = 0; i < count; i++, out += NAME_FIELD_BYTES) {
-        NAME_reverse(out, batch->seeds + i * NAME_BLAKE2S_BYTES, NAME_FIELD_BYTES);
-        out[0] &= (1U << NAME_BASE_DEGREE % 8) - 1; /* the degree is odd */
-        out[NAME_BASE_BYTES] &= (1U << NAME_BASE_DEGREE % 8) - 1;
+    parts[0] = NAME_items(labels, 1, 0);
+    for (size_t done = 0; done < count; done += sizeof labels / 2) {
+        const size_t lanes = NAME_MIN(sizeof labels, 2 * (count - done));
+        NAME_message_parts(parts + 1, messages, at + done);
+        parts[NAME_MESSAGE_PARTS].shift = 1;
+        NAME_hash_parts(ctx, hashes, parts, 1 + NAME_MESSAGE_PARTS, lanes);
+        for (size_t i = 0; i < lanes; i++) {
+            uint8_t *out = (i % 2 ? second : first) + (done + i / 2) * NAME_FIELD_BYTES;
+            NAME_reverse(out, hashes + i * NAME_BLAKE2S_BYTES, NAME_FIELD_BYTES);
+            out[0] &= (1U << NAME_BASE_DEGREE % 8) - 1; /* the degree is odd */
+            out[NAME_BASE_BYTES] &= (1U << NAME_BASE_DEGREE % 8) - 1;
+        }
     }
 }
 
@@ -58,8 +72,7 @@ void NAME_group_hash(NAME_context *ctx, uint8_t *out, const char *hash_name, con
     for (size_t at = 0; at < n; at += batch.count) {
         const size_t count = NAME_MIN(batch.count, n - at);
         uint8_t *second = batch.points[0] + count * NAME_FIELD_BYTES;
-        NAME_hash_to_field(batch.points[0], &batch, 1, &messages, at, count);
-        NAME_hash_to_field(second, &batch, 2, &messages, at, count);
+        NAME_hash_to_field(ctx, batch.points[0], second, &messages, at, count);
         NAME_run_curve(ctx, NAME_ROUTINE_GROUP_MAP, batch.points[1], batch.points[0], second,
                        count);
         NAME_give_results(out + at * NAME_ELEMENT_BYTES, batch.flags, &batch, NAME_ELEMENT_BYTES,
@@ -70,13 +83,14 @@ void NAME_group_hash(NAME_context *ctx, uint8_t *out, const char *hash_name, con
 #endif
 
 /* Hashes the commitments in batch->points[0] into batch->seeds. A challenge is a hash's start. */
-NAME_LOCAL void NAME_make_challenges(const NAME_batch *batch, const uint8_t *pub,
-                                     const NAME_messages *messages, size_t at, size_t count) {
+NAME_LOCAL void NAME_make_challenges(const NAME_context *ctx, const NAME_batch *batch,
+                                     const uint8_t *pub, const NAME_messages *messages, size_t at,
+                                     size_t count) {
     NAME_part parts[2 + NAME_MESSAGE_PARTS];
     parts[0] = NAME_items(batch->points[0], NAME_ELEMENT_BYTES, 0);
     parts[1] = NAME_items(pub, NAME_ELEMENT_BYTES, at);
     NAME_message_parts(parts + 2, messages, at);
-    NAME_blake2s(batch->seeds, parts, 2 + NAME_MESSAGE_PARTS, count);
+    NAME_hash_parts(ctx, batch->seeds, parts, 2 + NAME_MESSAGE_PARTS, count);
 }
 
 #ifdef NAME_HAS_GROUP_SIGN
@@ -113,9 +127,10 @@ static void NAME_reduce_hash(NAME_scalar *r, const uint8_t *hash) {
 
 /* Derives nonces into batch->scalars[0]. They depend on the public key, so that a wrong one
  * cannot bring about two signatures with one nonce. */
-static NAME_NOINLINE void NAME_hash_nonces(const NAME_batch *batch, const uint8_t *secret,
-                                           const uint8_t *pub, NAME_part seeds,
-                                           const NAME_messages *messages, size_t at, size_t count) {
+static NAME_NOINLINE void NAME_hash_nonces(const NAME_context *ctx, const NAME_batch *batch,
+                                           const uint8_t *secret, const uint8_t *pub,
+                                           NAME_part seeds, const NAME_messages *messages,
+                                           size_t at, size_t count) {
     uint8_t length[8];
     NAME_part parts[4 + NAME_MESSAGE_PARTS];
     for (size_t i = 0; i < sizeof length; i++) {
@@ -126,7 +141,7 @@ static NAME_NOINLINE void NAME_hash_nonces(const NAME_batch *batch, const uint8_
     parts[2] = NAME_shared(length, sizeof length);
     parts[3] = seeds;
     NAME_message_parts(parts + 4, messages, at);
-    NAME_blake2s(batch->seeds, parts, 4 + NAME_MESSAGE_PARTS, count);
+    NAME_hash_parts(ctx, batch->seeds, parts, 4 + NAME_MESSAGE_PARTS, count);
     for (size_t i = 0; i < count; i++) {
         NAME_reduce_hash(&batch->products[i], batch->seeds + i * NAME_BLAKE2S_BYTES);
         NAME_scalar_store(batch->scalars[0] + i * NAME_SCALAR_BYTES, &batch->products[i]);
@@ -160,10 +175,10 @@ int NAME_group_sign(NAME_context *ctx, uint8_t *sig, uint8_t *ok, const uint8_t 
     NAME_batch_open(&batch, ctx, n);
     for (size_t at = 0; at < n; at += batch.count) {
         const size_t count = NAME_MIN(batch.count, n - at);
-        NAME_hash_nonces(&batch, secret, pub, NAME_items(seed, seed_bytes, at), &messages, at,
+        NAME_hash_nonces(ctx, &batch, secret, pub, NAME_items(seed, seed_bytes, at), &messages, at,
                          count);
         NAME_generate_elements(ctx, &batch, batch.points[0], count);
-        NAME_make_challenges(&batch, pub, &messages, at, count);
+        NAME_make_challenges(ctx, &batch, pub, &messages, at, count);
         NAME_respond(sig + at * NAME_GROUP_SIGNATURE_BYTES, ok + at, &batch,
                      secret + at * NAME_SCALAR_BYTES, count);
     }
@@ -199,7 +214,7 @@ int NAME_group_verify(NAME_context *ctx, uint8_t *ok, const uint8_t *sig, const 
         const size_t count = NAME_MIN(batch.count, n - at);
         const uint8_t *sigs = sig + at * NAME_GROUP_SIGNATURE_BYTES;
         NAME_recommit(ctx, &batch, ok + at, sigs, pub + at * NAME_ELEMENT_BYTES, count);
-        NAME_make_challenges(&batch, pub, &messages, at, count);
+        NAME_make_challenges(ctx, &batch, pub, &messages, at, count);
         for (size_t i = 0; i < count; i++) {
             ok[at + i] &= (uint8_t)NAME_same_bytes(sigs + i * NAME_GROUP_SIGNATURE_BYTES,
                                                    batch.seeds + i * NAME_BLAKE2S_BYTES,
@@ -227,7 +242,8 @@ static void NAME_put_in_order(uint8_t *out, const uint8_t *x, const uint8_t *y) 
 }
 
 /* Hashes both keys, then 'S' and the product in batch->points[0], or else 'F' and the secret. */
-static NAME_NOINLINE void NAME_derive_keys(uint8_t *key, const NAME_batch *batch, const uint8_t *ok,
+static NAME_NOINLINE void NAME_derive_keys(const NAME_context *ctx, uint8_t *key,
+                                           const NAME_batch *batch, const uint8_t *ok,
                                            const uint8_t *secret, const uint8_t *pub,
                                            const uint8_t *peer, size_t count) {
     NAME_part parts[2];
@@ -244,7 +260,7 @@ static NAME_NOINLINE void NAME_derive_keys(uint8_t *key, const NAME_batch *batch
     }
     parts[0] = NAME_items(batch->points[1], NAME_POINT_BYTES, 0);
     parts[1] = NAME_items(batch->points[0], NAME_ELEMENT_BYTES, 0);
-    NAME_blake2s(key, parts, 2, count);
+    NAME_hash_parts(ctx, key, parts, 2, count);
 }
 
 int NAME_group_ecdh(NAME_context *ctx, uint8_t *key, uint8_t *ok, const uint8_t *secret,
@@ -260,7 +276,7 @@ int NAME_group_ecdh(NAME_context *ctx, uint8_t *key, uint8_t *ok, const uint8_t 
                                secrets, peers, NAME_ELEMENT_BYTES, count);
         /* The product is neutral just when the secret is 0 or the peer is neutral. */
         NAME_require_nonzero(ok + at, batch.points[0], NAME_ELEMENT_BYTES, count);
-        NAME_derive_keys(keys, &batch, ok + at, secrets, pub + at * NAME_ELEMENT_BYTES, peers,
+        NAME_derive_keys(ctx, keys, &batch, ok + at, secrets, pub + at * NAME_ELEMENT_BYTES, peers,
                          count);
         NAME_fill(batch.flags, 1, count);
         NAME_require_scalars(batch.flags, batch.scalars[0], NAME_SCALAR_BYTES, count);
