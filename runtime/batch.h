@@ -100,15 +100,39 @@ NAME_INLINE void NAME_fill(uint8_t *memory, uint8_t value, size_t bytes) {
     }
 }
 
-/* Draws `count` scalars, at most a batch. Returns 0 if the random source is NULL or fails. */
-NAME_LOCAL NAME_NOINLINE int NAME_draw_scalars(uint8_t *scalars, size_t count,
-                                               const NAME_batch *batch, NAME_random *random,
-                                               void *state) {
-    if (!random || random(state, batch->seeds, count * NAME_SEED_BYTES) != 1) {
-        return 0;
-    }
+/* Makes `count` outputs from the scalars in batch->scalars[0], and keeps those if it has `secret`.
+ */
+typedef void NAME_scalar_user(NAME_context *ctx, const NAME_batch *batch, uint8_t *secret,
+                              uint8_t *out, size_t count);
+
+NAME_LOCAL NAME_NOINLINE void NAME_scalars_from_seeds(const NAME_batch *batch, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        NAME_scalar_from_seed(scalars + i * NAME_SCALAR_BYTES, batch->seeds + i * NAME_SEED_BYTES);
+        NAME_scalar_from_seed(batch->scalars[0] + i * NAME_SCALAR_BYTES,
+                              batch->seeds + i * NAME_SEED_BYTES);
     }
-    return 1;
+}
+
+/* Draws n scalars for `use`, a batch at a time. If the random source is NULL or fails, it zeroes
+ * every output and returns 0. `secret` may be NULL. */
+NAME_LOCAL int NAME_draw_scalars(NAME_scalar_user *use, NAME_context *ctx, uint8_t *secret,
+                                 uint8_t *out, size_t out_bytes, size_t n, NAME_random *random,
+                                 void *state) {
+    NAME_batch batch;
+    int drawn = 1;
+    NAME_batch_open(&batch, ctx, n);
+    for (size_t at = 0; drawn && at < n; at += batch.count) {
+        const size_t count = NAME_MIN(batch.count, n - at);
+        drawn = random && random(state, batch.seeds, count * NAME_SEED_BYTES) == 1;
+        if (drawn) {
+            NAME_scalars_from_seeds(&batch, count);
+            use(ctx, &batch, secret ? secret + at * NAME_SCALAR_BYTES : NULL, out + at * out_bytes,
+                count);
+        }
+    }
+    if (!drawn) {
+        NAME_fill(secret, 0, secret ? n * NAME_SCALAR_BYTES : 0);
+        NAME_fill(out, 0, n * out_bytes);
+    }
+    NAME_batch_close(&batch);
+    return drawn;
 }

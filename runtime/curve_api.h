@@ -22,23 +22,15 @@ int NAME_public_key(NAME_context *ctx, uint8_t *pub, uint8_t *ok, const uint8_t 
 #endif
 
 #ifdef NAME_HAS_KEYGEN
+static void NAME_make_keys(NAME_context *ctx, const NAME_batch *batch, uint8_t *secret,
+                           uint8_t *pub, size_t count) {
+    memcpy(secret, batch->scalars[0], count * NAME_SCALAR_BYTES);
+    NAME_run_curve(ctx, NAME_ROUTINE_FIXED_BASE, pub, secret, NULL, count);
+}
+
 int NAME_keygen(NAME_context *ctx, uint8_t *secret, uint8_t *pub, size_t n, NAME_random *random,
                 void *state) {
-    NAME_batch batch;
-    int drawn = 1;
-    NAME_batch_open(&batch, ctx, n);
-    for (size_t at = 0; drawn && at < n; at += batch.count) {
-        const size_t count = NAME_MIN(batch.count, n - at);
-        drawn = NAME_draw_scalars(secret + at * NAME_SCALAR_BYTES, count, &batch, random, state);
-    }
-    if (drawn) {
-        NAME_run_curve(ctx, NAME_ROUTINE_FIXED_BASE, pub, secret, NULL, n);
-    } else {
-        NAME_wipe(secret, n * NAME_SCALAR_BYTES);
-        NAME_wipe(pub, n * NAME_POINT_BYTES);
-    }
-    NAME_batch_close(&batch);
-    return drawn;
+    return NAME_draw_scalars(NAME_make_keys, ctx, secret, pub, NAME_POINT_BYTES, n, random, state);
 }
 #endif
 

@@ -114,22 +114,16 @@ int NAME_ecdsa_sign_deterministic(NAME_context *ctx, uint8_t *sig, uint8_t *ok,
 #endif
 
 #ifdef NAME_HAS_ECDSA_SIGN_PRECOMPUTED
+static void NAME_make_nonces(NAME_context *ctx, const NAME_batch *batch, uint8_t *secret,
+                             uint8_t *nonce, size_t count) {
+    (void)secret;
+    NAME_prepare_nonces(ctx, batch, nonce, count);
+}
+
 int NAME_ecdsa_precompute(NAME_context *ctx, uint8_t *nonce, size_t n, NAME_random *random,
                           void *state) {
-    NAME_batch batch;
-    int drawn = 1;
-    NAME_batch_open(&batch, ctx, n);
-    for (size_t at = 0; drawn && at < n; at += batch.count) {
-        const size_t count = NAME_MIN(batch.count, n - at);
-        drawn = NAME_draw_scalars(batch.scalars[0], count, &batch, random, state);
-        if (drawn) {
-            NAME_prepare_nonces(ctx, &batch, nonce + at * NAME_NONCE_BYTES, count);
-        } else {
-            NAME_wipe(nonce, n * NAME_NONCE_BYTES);
-        }
-    }
-    NAME_batch_close(&batch);
-    return drawn;
+    return NAME_draw_scalars(NAME_make_nonces, ctx, NULL, nonce, NAME_NONCE_BYTES, n, random,
+                             state);
 }
 
 /* A wiped nonce has r = 0, so its signature is rejected like any other such. */

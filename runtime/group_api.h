@@ -136,27 +136,18 @@ int NAME_group_mulgen(NAME_context *ctx, uint8_t *out, uint8_t *ok, const uint8_
 #endif
 
 #ifdef NAME_HAS_GROUP_KEYGEN
+static void NAME_make_group_keys(NAME_context *ctx, const NAME_batch *batch, uint8_t *secret,
+                                 uint8_t *pub, size_t count) {
+    for (size_t at = 0; at < count * NAME_SCALAR_BYTES; at += NAME_SCALAR_BYTES) {
+        NAME_reverse(secret + at, batch->scalars[0] + at, NAME_SCALAR_BYTES);
+    }
+    NAME_generate_elements(ctx, batch, pub, count);
+}
+
 int NAME_group_keygen(NAME_context *ctx, uint8_t *secret, uint8_t *pub, size_t n,
                       NAME_random *random, void *state) {
-    NAME_batch batch;
-    int drawn = 1;
-    NAME_batch_open(&batch, ctx, n);
-    for (size_t at = 0; drawn && at < n; at += batch.count) {
-        const size_t count = NAME_MIN(batch.count, n - at);
-        drawn = NAME_draw_scalars(batch.scalars[0], count, &batch, random, state);
-        if (drawn) {
-            for (size_t i = 0; i < count; i++) {
-                NAME_reverse(secret + (at + i) * NAME_SCALAR_BYTES,
-                             batch.scalars[0] + i * NAME_SCALAR_BYTES, NAME_SCALAR_BYTES);
-            }
-            NAME_generate_elements(ctx, &batch, pub + at * NAME_ELEMENT_BYTES, count);
-        } else {
-            NAME_wipe(secret, n * NAME_SCALAR_BYTES);
-            NAME_wipe(pub, n * NAME_ELEMENT_BYTES);
-        }
-    }
-    NAME_batch_close(&batch);
-    return drawn;
+    return NAME_draw_scalars(NAME_make_group_keys, ctx, secret, pub, NAME_ELEMENT_BYTES, n, random,
+                             state);
 }
 #endif
 
