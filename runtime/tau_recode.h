@@ -8,7 +8,7 @@
 #define K_TAU_LIMBS (K_TAU_BITS / NAME_LIMB_BITS)
 #define K_TAU_FRACTION (K_TAU_SHIFT / NAME_LIMB_BITS) /* the limbs below a quotient's point */
 #define K_TAU_SPARE_BITS 9 /* of a limb, into which a step's products can grow */
-#define K_TAU_MOST_ALPHAS 256
+#define K_TAU_ALPHA_LIMBS (256 / sizeof(NAME_limb))
 #define K_XSZ(point) &(point)[0], &(point)[1], &(point)[2] /* as the tau-adic steps take it */
 
 typedef struct {
@@ -18,49 +18,35 @@ typedef struct {
 typedef struct {
     size_t squarings;
     size_t length;
-    int root;       /* what tau is congruent to */
-    int step[2][2]; /* divides by tau^(w - 1) and multiplies by 2^squarings */
-    uint64_t alphas[K_TAU_MOST_ALPHAS / 4]; /* two bytes each, with 128 added to both */
+    int root;          /* what tau is congruent to */
+    int step[2][2];    /* divides by tau^(w - 1) and multiplies by 2^squarings */
+    size_t alpha_bits; /* of each entry of `alphas`, which has half its range added */
+    NAME_limb alphas[2][K_TAU_ALPHA_LIMBS];
     NAME_limb reciprocal[2][K_TAU_FRACTION + K_TAU_LIMBS];
     k_tau_number less_modulus[2];
 } k_tau_recoding;
 
-/* sum += a * b, on `limbs` limbs. */
-K_INLINE void k_tau_add_product(NAME_limb *sum, const NAME_limb *a, size_t a_limbs,
-                                const NAME_limb *b, size_t limbs) {
+/* sum += digit * a, or subtracts it if `flip` is all ones. */
+K_INLINE void k_tau_add_row(NAME_limb *sum, const NAME_limb *a, size_t limbs, NAME_limb digit,
+                            NAME_limb flip) {
+    NAME_limb carry = digit & flip;
     NAME_UNROLL
-    for (size_t i = 0; i < a_limbs; i++) {
-        NAME_limb carry = 0;
-        NAME_UNROLL
-        for (size_t j = 0; j < limbs; j++) {
-            if (i + j < limbs) {
-                const NAME_two_limbs total = (NAME_two_limbs)a[i] * b[j] + sum[i + j] + carry;
-                sum[i + j] = (NAME_limb)total;
-                carry = (NAME_limb)(total >> NAME_LIMB_BITS);
-            }
-        }
+    for (size_t i = 0; i < limbs; i++) {
+        const NAME_two_limbs total = (NAME_two_limbs)digit * (a[i] ^ flip) + sum[i] + carry;
+        sum[i] = (NAME_limb)total;
+        carry = (NAME_limb)(total >> NAME_LIMB_BITS);
     }
 }
 
-/* sum += a times the constant c, given as c and c tau. */
-K_FUNCTION void k_tau_add_multiple(k_tau_number *sum, const k_tau_number *a,
-                                   const k_tau_number *c) {
-    for (size_t i = 0; i < 4; i++) {
-        k_tau_add_product(sum->part[i / 2], a->part[i % 2], K_TAU_LIMBS, c[i % 2].part[i / 2],
-                          K_TAU_LIMBS);
+/* sum += a * b, on `limbs` limbs. */
+K_FUNCTION void k_tau_add_product(NAME_limb *sum, const NAME_limb *a, size_t a_limbs,
+                                  const NAME_limb *b, size_t limbs) {
+    for (size_t i = 0; i < a_limbs; i++) {
+        k_tau_add_row(sum + i, b, limbs - i, a[i], 0);
     }
 }
 
 K_INLINE NAME_limb k_tau_sign(NAME_limb x) { return NAME_limb_mask(x >> (NAME_LIMB_BITS - 1)); }
-
-K_INLINE void k_tau_widen(k_tau_number *r, const NAME_limb *small) {
-    for (size_t p = 0; p < 2; p++) {
-        const NAME_limb sign = k_tau_sign(small[p]);
-        for (size_t i = 0; i < K_TAU_LIMBS; i++) {
-            r->part[p][i] = i ? sign : small[p];
-        }
-    }
-}
 
 /* The quotient is rounded to the parity that the scalar lacks, so the remainder is always odd. */
 K_INLINE void k_tau_reduce(k_tau_number *r, const NAME_scalar *k, const k_tau_recoding *c) {
@@ -78,24 +64,27 @@ K_INLINE void k_tau_reduce(k_tau_number *r, const NAME_scalar *k, const k_tau_re
         }
     }
     quotient.part[0][0] = (quotient.part[0][0] | 1) ^ odd;
-    k_tau_add_multiple(r, &quotient, c->less_modulus);
+    for (size_t i = 0; i < 4; i++) {
+        k_tau_add_product(r->part[i / 2], quotient.part[i % 2], K_TAU_LIMBS,
+                          c->less_modulus[i % 2].part[i / 2], K_TAU_LIMBS);
+    }
 }
 
-/* The two bytes of alpha_v, from a pass over them all. */
-K_INLINE NAME_limb k_tau_alpha(NAME_limb u, const k_tau_recoding *c) {
-    uint64_t halves[K_TAU_MOST_ALPHAS / 8];
-    const uint64_t *words = c->alphas;
-    NAME_UNROLL
-    for (size_t bit = c->squarings - 1; bit >= 2; bit--, words = halves) {
-        const uint64_t mask = (uint64_t)(int64_t)(int32_t)NAME_limb_mask(u >> bit & 1);
-        const size_t half = (size_t)1 << (bit - 2);
+/* One part of the alpha for digit u. It selects among all the limbs, and shifts within the last. */
+K_INLINE NAME_limb k_tau_alpha(NAME_limb u, size_t p, const k_tau_recoding *c) {
+    const NAME_limb at = u * (NAME_limb)c->alpha_bits;
+    const NAME_limb half_range = (NAME_limb)1 << (c->alpha_bits - 1);
+    const NAME_limb *limbs = c->alphas[p];
+    NAME_limb halves[K_TAU_ALPHA_LIMBS / 2];
+    size_t bit = c->squarings;
+    for (size_t half = (c->alpha_bits << bit) / NAME_LIMB_BITS / 2; half; half /= 2) {
+        const NAME_limb mask = NAME_limb_mask(u >> --bit & 1);
         for (size_t i = 0; i < half; i++) {
-            halves[i] = words[i] ^ (mask & (words[i] ^ words[i + half]));
+            halves[i] = limbs[i] ^ (mask & (limbs[i] ^ limbs[i + half]));
         }
+        limbs = halves;
     }
-    NAME_limb x = (NAME_limb)words[0];
-    x ^= NAME_limb_mask(u >> 1 & 1) & (x ^ (NAME_limb)(words[0] >> 32));
-    return x ^ (NAME_limb_mask(u & 1) & (x ^ x >> 16));
+    return (limbs[0] >> at % NAME_LIMB_BITS & (2 * half_range - 1)) - half_range;
 }
 
 K_INLINE void k_tau_step(NAME_limb *r, NAME_limb r0, NAME_limb r1, const k_tau_recoding *c) {
@@ -104,61 +93,80 @@ K_INLINE void k_tau_step(NAME_limb *r, NAME_limb r0, NAME_limb r1, const k_tau_r
     }
 }
 
-/* Takes the lowest digit off a number that fits single limbs. The last digit is all that is left.
- */
-K_INLINE NAME_limb k_tau_peel(NAME_limb *r, int is_last, const k_tau_recoding *c) {
-    const NAME_limb bound = (NAME_limb)1 << c->squarings;
+K_INLINE NAME_limb k_tau_lowest_digit(const NAME_limb *r, size_t shift, const k_tau_recoding *c) {
+    return (r[0] + r[1] * (NAME_limb)c->root) >> (shift + 1) & (((NAME_limb)1 << c->squarings) - 1);
+}
+
+/* Takes its lowest digit u off a number that fits single limbs, and returns the next. */
+K_INLINE NAME_limb k_tau_peel(NAME_limb *r, NAME_limb u, const k_tau_recoding *c) {
     const NAME_limb top = (NAME_limb)1 << (NAME_LIMB_BITS - 1);
-    const NAME_limb u = (r[0] + r[1] * (NAME_limb)c->root) >> 1 & (bound - 1);
-    const NAME_limb alpha = k_tau_alpha(u, c);
-    k_tau_step(r, r[0] + 128 - (alpha & 255), r[1] + 128 - (alpha >> 8 & 255), c);
+    k_tau_step(r, r[0] - k_tau_alpha(u, 0, c), r[1] - k_tau_alpha(u, 1, c), c);
+    const NAME_limb next = k_tau_lowest_digit(r, c->squarings, c);
     for (size_t p = 0; p < 2; p++) {
         r[p] = ((r[p] + top) >> c->squarings) - (top >> c->squarings);
     }
-    return is_last ? u ^ bound >> 1 : u;
+    return next;
 }
 
-/* Moves a number's lowest `bits` bits to `low`, and leaves the rest shifted down. */
-K_INLINE void k_tau_split(NAME_limb *low, k_tau_number *high, const k_tau_number *r, size_t bits) {
+/* Takes a run of digits off r, and returns their bits. They depend only on its low bits, so the
+ * high ones catch up at the end. */
+K_INLINE NAME_limb k_tau_peel_run(k_tau_number *r, size_t run, const k_tau_recoding *c) {
+    const size_t cut = run * c->squarings + 1;
+    NAME_limb bits = 0;
+    NAME_limb low[2];
+    k_tau_number high;
     for (size_t p = 0; p < 2; p++) {
         const NAME_limb *part = r->part[p];
         NAME_limb above = k_tau_sign(part[K_TAU_LIMBS - 1]);
         for (size_t i = K_TAU_LIMBS; i-- > 0; above = part[i]) {
-            high->part[p][i] = part[i] >> bits | above << (NAME_LIMB_BITS - bits);
+            high.part[p][i] = part[i] >> cut | above << (NAME_LIMB_BITS - cut);
         }
-        low[p] = part[0] & (((NAME_limb)1 << bits) - 1);
+        low[p] = part[0] & (((NAME_limb)1 << cut) - 1);
     }
+    NAME_limb catch_up[2][2] = {{2, 0}, {0, 2}};
+    NAME_limb u = k_tau_lowest_digit(low, 0, c);
+    NAME_UNROLL
+    for (size_t i = 0; i < run; i++) {
+        bits |= u << i * c->squarings;
+        u = k_tau_peel(low, u, c);
+        k_tau_step(catch_up[0], catch_up[0][0], catch_up[0][1], c);
+        k_tau_step(catch_up[1], catch_up[1][0], catch_up[1][1], c);
+    }
+    for (size_t p = 0; p < 2; p++) {
+        const NAME_limb sign = k_tau_sign(low[p]);
+        for (size_t i = 0; i < K_TAU_LIMBS; i++) {
+            r->part[p][i] = i ? sign : low[p];
+        }
+        for (size_t from = 0; from < 2; from++) {
+            const NAME_limb flip = 0 - (catch_up[from][p] >> (NAME_LIMB_BITS - 1));
+            k_tau_add_row(r->part[p], high.part[from], K_TAU_LIMBS,
+                          (catch_up[from][p] ^ flip) - flip, flip);
+        }
+    }
+    return bits;
 }
 
-/* A run of digits depends only on the low bits, so the high ones catch up once after each run. */
 K_INLINE void k_tau_recode(uint8_t *digits, const NAME_scalar *k, const k_tau_recoding *c) {
-    const size_t run = (NAME_LIMB_BITS - K_TAU_SPARE_BITS) / c->squarings;
+    const size_t most = (NAME_LIMB_BITS - K_TAU_SPARE_BITS) / c->squarings;
+    const size_t runs = (c->length + most - 1) / most;
+    const size_t run = (c->length + runs - 1) / runs;
+    const size_t last = c->length * c->squarings - 1;
+    uint64_t pending = 0;
+    size_t filled = 0;
+    size_t left = K_DIGIT_BYTES;
     k_tau_number r;
-    k_tau_number high;
-    k_tau_number catch_up[2];
-    for (size_t p = 0; p < 2; p++) {
-        NAME_limb power[2] = {0, 0};
-        power[p] = 2;
-        NAME_UNROLL
-        for (size_t i = 0; i < run; i++) {
-            k_tau_step(power, power[0], power[1], c);
-        }
-        k_tau_widen(&catch_up[p], power);
-    }
     k_tau_reduce(&r, k, c);
-    memset(digits, 0, K_DIGIT_BYTES);
-    for (size_t first = 0; first < c->length; first += run) {
-        NAME_limb low[2];
-        k_tau_split(low, &high, &r, run * c->squarings + 1);
-        for (size_t i = first; i < NAME_MIN(first + run, c->length); i++) {
-            const size_t at = i * c->squarings;
-            const NAME_limb bits = k_tau_peel(low, i + 1 == c->length, c) << at % 8;
-            digits[K_DIGIT_BYTES - 1 - at / 8] |= (uint8_t)bits;
-            digits[K_DIGIT_BYTES - 2 - at / 8] |= (uint8_t)(bits >> 8);
+    for (size_t i = 0; i < runs; i++) {
+        pending |= (uint64_t)k_tau_peel_run(&r, run, c) << filled;
+        for (filled += run * c->squarings; filled >= 8 && left; filled -= 8, pending >>= 8) {
+            digits[--left] = (uint8_t)pending;
         }
-        k_tau_widen(&r, low);
-        k_tau_add_multiple(&r, &high, catch_up);
     }
+    for (; left; pending >>= 8) {
+        digits[--left] = (uint8_t)pending;
+    }
+    /* The last digit is all that is left, where the others leave an odd number above them. */
+    digits[K_DIGIT_BYTES - 1 - last / 8] ^= (uint8_t)(1U << last % 8);
 }
 
 /* Gives the table's index for digit i, and returns where that digit is negative. */

@@ -174,8 +174,7 @@ def _structure(curve: Curve) -> Koblitz:
 
 
 def _digit_bytes(digits: Digits, length: int) -> int:
-    """The recoder writes each digit on two bytes."""
-    return digits.squarings * (length - 1) // 8 + 2
+    return -(-digits.squarings * length // 8)
 
 
 def _number_bits(koblitz: Koblitz) -> int:
@@ -191,15 +190,17 @@ def _sizes(koblitz: Koblitz) -> dict[str, object]:
 def _recoding(name: str, koblitz: Koblitz, modulus: Modulus, digits: Digits) -> dict[str, object]:
     """With a `k_tau_recoding` of runtime/tau_recode.h."""
     ring, bits = koblitz.ring, _number_bits(koblitz)
-    alphas = bytes(128 + part for alpha in digits.alphas.values() for part in alpha)
-    alpha_words = (int.from_bytes(alphas[i : i + 8], "little") for i in range(0, len(alphas), 8))
+    parts = list(zip(*digits.alphas.values(), strict=True))
+    width = 4 if max(map(max, parts)) < 8 else 8
+    alphas = [sum(x + 2 ** (width - 1) << width * u for u, x in enumerate(xs)) for xs in parts]
     columns = ring.matrix(modulus.value)
     fields = (
         digits.squarings,
         expansion_length(digits, modulus.most_norm),
         digits.root,
         _braces(map(_braces, ring.matrix(digits.inverse_step))),
-        _braces(f"{word:#x}U" for word in alpha_words),
+        width,
+        _braces(_limbs(packed, width * digits.bound) for packed in alphas),
         _braces(_limbs(part, modulus.shift + bits) for part in modulus.reciprocal),
         _braces(_braces([_braces(_limbs(-part, bits) for part in c)]) for c in columns),
     )
