@@ -5,6 +5,7 @@ from itertools import cycle, product
 
 import pytest
 
+from gentune.formulas.koblitz import tau_widths
 from gentune.plans.methods import parse_method
 from gentune.reference import poly
 from gentune.reference.curve import Curve
@@ -12,7 +13,7 @@ from gentune.reference.field import Field
 from gentune.reference.target import Target
 from gentune.reference.tower import Tower
 from support.curves import assert_gives, in_turn, named_contexts
-from support.library import build
+from support.library import build, native_kernels
 
 # The base field's degree, whether a tower stands on it, a and b; then the cofactor and the order.
 TOYS = {
@@ -92,4 +93,20 @@ CASES = [
 
 @pytest.mark.parametrize("case", CASES, ids="-".join)
 def test_every_scalar(case):
-    check(*case, in_turn(CASES.index(case)))
+    """There is room for one table of a comb, so that it has to apply tau."""
+    check(*case, in_turn(CASES.index(case)), table_bytes=1 << 9 if "f4" in case[0] else 1 << 7)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", TOYS)
+def test_every_scalar_by_every_method(name):
+    curve = toy(name)[0].curve
+    methods = [f"{method}{w}" for method in ("tau", "tau-rtl") for w in tau_widths(curve)]
+    for i, method in enumerate([*methods, "tau-comb4", "tau-comb8"], list(TOYS).index(name)):
+        check(name, method, in_turn(i))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("case", [("f2-a0", "tau4"), ("f4-au", "tau-rtl3")], ids="-".join)
+def test_every_scalar_on_every_kernel(case):
+    check(*case, native_kernels())
