@@ -8,22 +8,12 @@ typedef struct {
     k_vector v[K_SCRATCH_VECTORS];
 } k_scratch;
 
-typedef k_vector k_mask;
-
 /* A sweep over a large element dwarfs its call, and inlining it only makes the code longer. */
 #if NAME_BASE_DEGREE > 32
 #define K_SWEEP K_FUNCTION NAME_NOINLINE
 #else
 #define K_SWEEP K_FUNCTION
 #endif
-
-K_INLINE k_mask k_mask_none(void) { return k_zero(); }
-
-K_INLINE k_mask k_mask_differ(k_mask x, k_mask y) { return k_xor(x, y); }
-
-K_INLINE k_mask k_mask_both(k_mask x, k_mask y) { return k_and(x, y); }
-
-K_INLINE k_mask k_mask_not(k_mask x) { return k_xor(x, k_splat(~(uint64_t)0)); }
 
 K_SWEEP void k_copy(k_element *r, const k_element *a) {
     K_LOOP(i, NAME_BASE_DEGREE) {

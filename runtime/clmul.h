@@ -39,9 +39,6 @@ typedef struct {
     k_vector v[2 * K_VECTORS];
 } k_scratch;
 
-/* All ones or all zeros, in each word of an element. */
-typedef k_vector k_mask;
-
 /* From words that are 0 or 1. A compiler that saw how a mask is made could branch on it. */
 K_INLINE k_mask k_mask_of_bits(k_vector bits) {
 #if NAME_HAS_ASM && defined(K_REGISTER) && !defined(NAME_NO_PINS)
@@ -57,14 +54,6 @@ K_INLINE k_mask k_mask_of_bits(k_vector bits) {
 K_INLINE k_mask k_mask_nonzero(k_vector x) {
     return k_mask_of_bits(k_shift_right(k_or(x, k_subtract(k_zero(), x)), 63));
 }
-
-K_INLINE k_mask k_mask_none(void) { return k_zero(); }
-
-K_INLINE k_mask k_mask_differ(k_mask x, k_mask y) { return k_xor(x, y); }
-
-K_INLINE k_mask k_mask_both(k_mask x, k_mask y) { return k_and(x, y); }
-
-K_INLINE k_mask k_mask_not(k_mask x) { return k_xor(x, k_splat(~(uint64_t)0)); }
 
 K_INLINE k_vector k_load_words(const uint64_t *words) {
     k_vector x;

@@ -87,7 +87,7 @@ class RecipeTimer:
         start = [field.element(random.Random(i).getrandbits(field.degree)) for i in range(4)]
         writer = Writer(field, isa, Recipe())
         words = writer.stored_words
-        headers = ["clmul_holes.h", "clmul.h"] if isas.uses_holes(isa) else ["clmul.h"]
+        headers = ["clmul_holes.h"] * isas.uses_holes(isa) + ["masks.h", "clmul.h"]
         return render(
             "timing/recipes.c.j2",
             isa=isa,
