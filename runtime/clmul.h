@@ -120,26 +120,26 @@ K_INLINE k_vector k_even_bits(k_vector x) {
 #define K_MAP_WORDS (256 * K_WORD_PAIRS * K_WORD_PAIRS)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `k` starts the names of a kind of vector */
-#define K_ROTATED(k, x, by) k##_xor(k##_shift_left(x, by), k##_shift_right(x, 64 - (by)))
+#define K_ROTATED(k, x, by) k## xor (k##shift_left(x, by), k##shift_right(x, 64 - (by)))
 #define K_TILE_FUNCTION(k, load)                                                                   \
-    K_INLINE k##_vector k_apply_tile(k##_vector x, const uint64_t *masks) {                        \
-        const k##_vector turned[8] = {x,                                                           \
-                                      K_ROTATED(k, x, 1),                                          \
-                                      K_ROTATED(k, x, 2),                                          \
-                                      K_ROTATED(k, x, 3),                                          \
-                                      K_ROTATED(k, x, 4),                                          \
-                                      K_ROTATED(k, x, 5),                                          \
-                                      K_ROTATED(k, x, 6),                                          \
-                                      K_ROTATED(k, x, 7)};                                         \
-        k##_vector sum = k##_zero();                                                               \
+    K_INLINE k##vector k_apply_tile(k##vector x, const uint64_t *masks) {                          \
+        const k##vector turned[8] = {x,                                                            \
+                                     K_ROTATED(k, x, 1),                                           \
+                                     K_ROTATED(k, x, 2),                                           \
+                                     K_ROTATED(k, x, 3),                                           \
+                                     K_ROTATED(k, x, 4),                                           \
+                                     K_ROTATED(k, x, 5),                                           \
+                                     K_ROTATED(k, x, 6),                                           \
+                                     K_ROTATED(k, x, 7)};                                          \
+        k##vector sum = k##zero();                                                                 \
         K_EACH(byte, 8) {                                                                          \
-            k##_vector part = k##_zero();                                                          \
+            k##vector part = k##zero();                                                            \
             K_EACH(bit, 7) {                                                                       \
-                part = k##_xor(part,                                                               \
-                               k##_and(turned[bit + 1], load(masks + 32 * byte + 4 * bit + 4)));   \
+                part = k## xor                                                                     \
+                       (part, k## and (turned[bit + 1], load(masks + 32 * byte + 4 * bit + 4)));   \
             }                                                                                      \
-            K_STEP(part, k##_xor(part, k##_and(turned[0], load(masks + 32 * byte))));              \
-            K_FENCE(sum, byte ? k##_xor(K_ROTATED(k, sum, 8), part) : part);                       \
+            K_STEP(part, k## xor (part, k## and (turned[0], load(masks + 32 * byte))));            \
+            K_FENCE(sum, byte ? k## xor (K_ROTATED(k, sum, 8), part) : part);                      \
         }                                                                                          \
         return sum;                                                                                \
     }
@@ -151,12 +151,12 @@ K_INLINE k_twin_vector k_load_masks(const uint64_t *masks) {
     memcpy(&x, masks, sizeof x);
     return x;
 }
-K_TILE_FUNCTION(k_twin, k_load_masks)
+K_TILE_FUNCTION(k_twin_, k_load_masks)
 #else
 K_INLINE k_vector k_load_masks(const uint64_t *masks) {
     return K_SPAN == 2 ? k_load_words(masks) : k_splat(*masks);
 }
-K_TILE_FUNCTION(k, k_load_masks)
+K_TILE_FUNCTION(k_, k_load_masks)
 #endif
 
 /* What vector `from` of an element, x, adds to vector `to` of its image. */

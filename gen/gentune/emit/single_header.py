@@ -7,7 +7,7 @@ from gentune.emit.includes import INCLUDE, guarded
 from gentune.emit.render import render
 
 _PER_KERNEL = re.compile(r"Included once|\bK_(FUNCTION|INLINE)\b")
-_KERNEL_NAME = re.compile(r"\b([kK])_(?=\w)")
+_KERNEL_NAME = re.compile(r"\b([kK])_")
 _PUBLIC_FUNCTION = re.compile(r"^(?!typedef|static)(?=\w[\w *]*\bNAME_[a-z]\w*\()", re.MULTILINE)
 _DATA_DECLARATION = re.compile(r"^extern const [^;]*;\n", re.MULTILINE)
 _DATA_DEFINITION = re.compile(r"^(?=const [\w ]+\bNAME_\w+[^(\n]* = )", re.MULTILINE)
