@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from gentune import __version__
 from gentune.backends.backend import Table
 from gentune.backends.kernels import Kernel
+from gentune.backends.representation import representation
 from gentune.emit import orders
 from gentune.emit.answers import self_tests
 from gentune.emit.extras import licence_comment, programs, project_files
@@ -19,6 +20,7 @@ from gentune.emit.routines import estimate, needs
 from gentune.emit.scalars import scalar_constants
 from gentune.emit.scheme import method_for, schemes
 from gentune.emit.single_header import single_header
+from gentune.formulas.koblitz import koblitz_of
 from gentune.plans.methods import LADDER
 from gentune.plans.plan import Cost, Plan
 from gentune.reference import poly
@@ -104,18 +106,21 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
 def routine_cost(plan: Plan, source: KernelSource, routine: str, order: str = orders.BIG) -> Cost:
     """As the plan measured it, else as the cost model has it."""
     kernel, entry = source.kernel, plan.kernels[source.kernel.name]
-    # A forced method outdates what was measured for another, but the ladder is always measured.
+    # A forced method outdates what was measured for another. The ladder is measured as `any_base`,
+    # except on a Koblitz curve.
     measured = routine
     if plan.target.curve and plan.method and routine in plan.method.roles:
         forced = method_for(plan, kernel, routine)
         if forced != method_for(replace(plan, method=None), kernel, routine):
-            measured = "any_base" if forced == LADDER else ""
+            measured = "any_base" if forced == LADDER and not koblitz_of(plan.target.curve) else ""
     # Items are measured without padding.
     field = plan.target.field
     padded = routine.startswith("field_") and orders.item_bytes(field, order) > field.byte_length
     if measured in entry.costs and not padded:
         return entry.costs[measured]
-    cycles = kernel.backend.cycles(field, kernel.isa, entry.choices)
+    cycles = kernel.backend.cycles(
+        representation(field, entry.choices).inner, kernel.isa, entry.choices
+    )
     if padded:
         cycles = cycles._replace(convert=cycles.convert_uint or cycles.convert)
     if "block_mul" in entry.costs and "block_sqr" in entry.costs:

@@ -6,7 +6,7 @@ from gentune.formulas.element import E
 from gentune.formulas.inversion import addition_chain
 from gentune.reference.field import Field
 
-_LARGEST_TABLED = 320  # a table of half-traces grows as the square of the degree
+_LARGEST_TABLED = 576  # a table of half-traces grows as the square of the degree
 
 
 def solve_quadratic(c: E, field: Field) -> E:

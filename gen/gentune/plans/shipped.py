@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,10 +71,16 @@ def _folders(cpu: str | None) -> list[Path]:
     return [root / name for name in ([cpu.lower()] if cpu else []) + names]
 
 
-def _plans_over(folder: Path, target: Target) -> Iterator[tuple[Path, object]]:
-    """The folder's plans over the target's field, the one of the same name first."""
-    record = target_to_record(target)
-    for path in sorted(folder.glob("*.json"), key=lambda path: (path.stem != target.name, path)):
+def _plans_over(folder: Path, target: Target) -> list[tuple[Path, object]]:
+    """The folder's plans over the target's field: the one of the same name, then those of its kind.
+
+    Curves with b = 1 are a kind of their own, as their methods and costs differ from the others'.
+    """
+    record, ranked = target_to_record(target), []
+    for path in folder.glob("*.json"):
         document = json.loads(path.read_text("utf-8"))
-        if all(document["target"].get(key) == record.get(key) for key in ("modulus", "tower")):
-            yield path, document["kernels"]
+        theirs = document["target"]
+        if all(theirs.get(key) == record.get(key) for key in ("modulus", "tower")):
+            is_unlike = (theirs.get("b") == "0x1") != (record.get("b") == "0x1")
+            ranked.append((path.stem != target.name, is_unlike, path, document["kernels"]))
+    return [entry[2:] for entry in sorted(ranked)]
