@@ -32,7 +32,7 @@ int gt_key_allocate_secret(gt_key *key) {
 }
 
 static void drop_secret(gt_key *key) {
-    if (key->secret) {
+    if (key->curve && key->secret) {
         OPENSSL_secure_clear_free(key->secret, key->curve->bundle->scalar_bytes);
         key->secret = NULL;
     }
@@ -107,6 +107,14 @@ static int ask(const gt_key *key, OSSL_PARAM *params) {
     return gt_stock.keymgmt_get_params(key->inner, params) && OSSL_PARAM_modified(params);
 }
 
+/* A group has a point format of its own, which shows only here. */
+static int has_whole_generator(const gt_key *key) {
+    uint8_t point[GT_MAX_POINT_BYTES];
+    OSSL_PARAM params[] = {
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_EC_GENERATOR, point, sizeof point), OSSL_PARAM_END};
+    return ask(key, params) && point[0] == 4;
+}
+
 static void read_group(gt_key *key) {
     char name[GT_NAME_BYTES] = "";
     char encoding[GT_NAME_BYTES] = "";
@@ -122,9 +130,10 @@ static void read_group(gt_key *key) {
         OSSL_PARAM_int(OSSL_PKEY_PARAM_USE_COFACTOR_ECDH, &key->cofactor_mode),
         OSSL_PARAM_END};
     key->curve = ask(key, params) ? gt_curve_named(key->provider, params) : NULL;
-    key->has_usual_group = !was_explicit && strcmp(encoding, OSSL_PKEY_EC_ENCODING_GROUP) == 0 &&
-                           strcmp(format, OSSL_PKEY_EC_POINT_CONVERSION_FORMAT_UNCOMPRESSED) == 0 &&
-                           strcmp(check, OSSL_PKEY_EC_GROUP_CHECK_DEFAULT) == 0;
+    key->has_usual_group =
+        key->curve && !was_explicit && strcmp(encoding, OSSL_PKEY_EC_ENCODING_GROUP) == 0 &&
+        strcmp(format, OSSL_PKEY_EC_POINT_CONVERSION_FORMAT_UNCOMPRESSED) == 0 &&
+        strcmp(check, OSSL_PKEY_EC_GROUP_CHECK_DEFAULT) == 0 && has_whole_generator(key);
 }
 
 static void read_point(gt_key *key) {

@@ -100,21 +100,36 @@ static const char *join_stock(gt_provider *provider, const OSSL_CORE_HANDLE *han
 static int read_setting(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core, const char *name,
                         size_t most, size_t *value) {
     char *text = NULL;
+    char *end = NULL;
     OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(name, &text, 0), OSSL_PARAM_END};
     if (!OSSL_FUNC_core_get_params(find(core, OSSL_FUNC_CORE_GET_PARAMS))(handle, request)) {
         return 0;
     }
-    if (text == NULL) {
-        return 1;
+    if (text) {
+        *value = strtoul(text, &end, 10);
     }
-    char *end = NULL;
-    *value = strtoul(text, &end, 10);
-    if (end != text && *end == 0 && *value <= most) {
-        return 1;
+    return !text || (end != text && *end == 0 && *value <= most);
+}
+
+/* Returns why the provider must stay idle, if it must. OpenSSL would swallow an error here, but
+ * `openssl list -providers -verbose` shows this. */
+static const char *start(gt_provider *provider, const OSSL_CORE_HANDLE *handle,
+                         const OSSL_DISPATCH *core) {
+    if (!shares_our_libcrypto(core)) {
+        return "idle: built for another libcrypto than this program's";
     }
-    ERR_raise_data(ERR_LIB_PROV, ERR_R_PASSED_INVALID_ARGUMENT,
-                   "gentune: %s must be a number from 0 to %zu, not \"%s\"", name, most, text);
-    return 0;
+    provider->pool = gt_default_pool;
+    if (!read_setting(handle, core, "pool", LARGEST_POOL, &provider->pool)) {
+        return "idle: pool must be a number from 0 to 4096";
+    }
+    if (!read_setting(handle, core, "trace", 1, &provider->trace) ||
+        !read_setting(handle, core, "tls_groups", 1, &provider->tls_groups)) {
+        return "idle: trace and tls_groups must be 0 or 1";
+    }
+    ERR_set_mark();
+    const char *fault = join_stock(provider, handle, core);
+    ERR_pop_to_mark();
+    return fault;
 }
 
 static void teardown(void *context) {
@@ -188,19 +203,7 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
     if (provider == NULL) {
         return 0;
     }
-    provider->pool = gt_default_pool;
-    if (!shares_our_libcrypto(in)) {
-        provider->idle = "idle: built for another libcrypto than this program's";
-    } else if (read_setting(handle, in, "pool", LARGEST_POOL, &provider->pool) &&
-               read_setting(handle, in, "trace", 1, &provider->trace) &&
-               read_setting(handle, in, "tls_groups", 1, &provider->tls_groups)) {
-        ERR_set_mark();
-        provider->idle = join_stock(provider, handle, in);
-        ERR_pop_to_mark();
-    } else {
-        free(provider);
-        return 0;
-    }
+    provider->idle = start(provider, handle, in);
     *out = functions;
     *provctx = provider;
     return 1;

@@ -40,6 +40,7 @@ def provider(arguments: Namespace) -> None:
         )
     compiler, kernels = machine.compiler, _kernels(arguments, machine)
     openssl = find_openssl(compiler, arguments.openssl)
+    text = configuration(openssl, folder / MODULE, pool)
     curves = choose_curves(arguments.targets, openssl, load_target_or_plan, notify)
     curves = [replace(curve, plan=with_methods(curve.plan, arguments)) for curve in curves]
     names = [group.name for curve in curves for group in curve.groups]
@@ -52,7 +53,7 @@ def provider(arguments: Namespace) -> None:
             report("testing the provider")
             module = link_module(curves, bundles, openssl, compiler, work)
             cross_check(module, names, openssl, compiler, work)
-        install(folder, module, configuration(openssl, folder / MODULE, pool))
+        install(folder, module, text)
         print(f"The provider passed its tests on OpenSSL {openssl.version}: {', '.join(names)}")
         print("To use it, run any program that links this OpenSSL after:")
         print(f"  export OPENSSL_CONF={shlex.quote(str(folder / CONFIGURATION))}")

@@ -9,7 +9,7 @@ from gentune import __version__
 from gentune.emit.bundle import MARK
 from gentune.emit.folder import check_writable
 from gentune.emit.render import render
-from gentune.errors import InputError
+from gentune.errors import InputError, ToolError
 from gentune.provider.openssl import OpenSSL
 
 CONFIGURATION = "openssl.cnf"
@@ -19,16 +19,19 @@ DEFAULT_POOL = 128
 def configuration(
     openssl: OpenSSL, module: Path, pool: int = DEFAULT_POOL, trace: bool = False
 ) -> str:
-    # A query may name a property only once, and the system's own choice of provider must yield.
-    clauses = openssl.system.get("default_properties", "").split(",")
-    kept = [c for c in clauses if c.strip() and not re.match(r"\s*\?\s*provider\b", c)]
+    properties = openssl.system.get("default_properties", "").strip()
+    if re.search(r"(^|,)[\s?-]*provider\b", properties):
+        raise ToolError(
+            f"{openssl.system['configuration']} already chooses among providers: {properties}",
+            "OpenSSL allows one such choice. Remove that one, or name another --openssl.",
+        )
     return render(
         "provider/openssl.cnf.j2",
         mark=MARK,
         version=__version__,
         openssl=openssl,
         system=openssl.system,
-        properties=",".join([*kept, "?provider=gentune"]),
+        properties=",".join(filter(None, [properties, "?provider=gentune"])),
         module=str(module.absolute()),
         pool=pool,
         trace=trace,

@@ -15,7 +15,7 @@ _INSTALL = (
     " or name another with --openssl PREFIX."
 )
 _HEADERS = """#include <openssl/opensslv.h>
-#if OPENSSL_VERSION_MAJOR < 3
+#if defined(OPENSSL_VERSION_NUMBER) && !defined(OPENSSL_VERSION_MAJOR)
 #error before_providers
 #endif
 typedef int not_empty;
