@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gentune.backends.kernels import Kernel
+from gentune.bench import gls
+from gentune.bench.crrl import CRRL, crrl_entrant
 from gentune.bench.limits import product_limit
 from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operations
 from gentune.bench.routing import Route, compare_routes
@@ -48,6 +50,7 @@ class Benchmark:
     kernels: list[KernelNote]
     figures: list[Figure]
     routes: list[Route]
+    papers: list[gls.PaperRow]
 
 
 def benchmark(
@@ -73,6 +76,8 @@ def benchmark(
         methods += [str(LADDER)] * len(keys)
     limits = {kernel: product_limit(track, kernel, target.field) for kernel in kernels}
     peers = peer_entrants(track, target, notify)
+    if gls.is_gls254(target) and (crrl := crrl_entrant(track, notify)):
+        peers[CRRL] = crrl
 
     entrants = [*peers.values(), *(limit.entrant for limit in limits.values() if limit)]
     cases = own_cases + [case for entrant in entrants for case in entrant.cases.values()]
@@ -119,13 +124,17 @@ def benchmark(
         ]
     machine = track.machine
     routes = compare_routes(track, bundle, target, seconds) if routing else []
-    return Benchmark(
-        target.name, machine.cpu, machine.compiler.identity, [*notes.values()], figures, routes
-    )
+    papers = []
+    if gls.is_gls254(target) and not plan.method:
+        cycles = {(f.operation, f.implementation, f.n): f.cycles for f in figures}
+        papers = gls.operation_rows(cycles)
+        papers += gls.method_rows(track, plan, kernels, peers.get(CRRL), seconds / 2)
+    cpu, compiler = machine.cpu, machine.compiler.identity
+    return Benchmark(target.name, cpu, compiler, [*notes.values()], figures, routes, papers)
 
 
 def _workloads(target: Target, kernels: Sequence[Kernel], scaling: bool) -> Iterator[Workload]:
-    for operation in usual_operations(target):
+    for operation in usual_operations(target) + gls.group_operations(target):
         if OPERATIONS[operation].on_blocks:
             yield from (Workload(operation, k.name, field_items(target, k.lanes)) for k in kernels)
         else:

@@ -3,11 +3,14 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import groupby
 
 from rich.table import Table
 
 from gentune import __version__
+from gentune.bench.gls import PaperRow
 from gentune.bench.measure import Benchmark
+from gentune.bench.peers import BATCH
 from gentune.bench.routing import Route
 from gentune.reports.console import print_table
 
@@ -47,10 +50,24 @@ def print_benchmark(benchmark: Benchmark) -> None:
     print()
     if benchmark.routes:
         _print_routes(benchmark.routes)
+    _print_papers(benchmark.papers)
 
 
 def _ratio(speedup: float | None) -> str:
     return f"{speedup:.{2 if speedup < 10 else 1}f}x" if speedup else ""
+
+
+def _print_papers(rows: Sequence[PaperRow]) -> None:
+    for title, members in groupby(rows, lambda row: row.table):
+        table = Table("in the paper", "ours", box=None, pad_edge=False)
+        for heading in ("printed cycles", "crrl here", "ours, n = 1", f"ours, n = {BATCH}"):
+            table.add_column(heading, justify="right")
+        for row in members:
+            cycles = row.printed, row.crrl, row.single, row.batch
+            table.add_row(row.name, row.ours, *(f"{x:,.0f}" if x else "" for x in cycles))
+        print(title)
+        print_table(table)
+        print()
 
 
 def _print_routes(routes: Sequence[Route]) -> None:
