@@ -82,6 +82,11 @@ estimates: .venv/has-package
 		$(SHIP) strategies/estimated; \
 	done
 
+# The curves of Table 3 in "Batch Binary Weierstrass" that OpenSSL names.
+PROVIDED := sect113r1 sect113r2 sect131r1 sect131r2 c2pnb163v1 c2pnb163v2 c2pnb163v3 sect163r1 \
+	sect163r2 c2tnb191v1 c2tnb191v2 c2tnb191v3 sect193r1 sect193r2 sect233r1 c2tnb239v1 c2tnb239v2 \
+	c2tnb239v3 sect283r1 c2tnb359v1 sect409r1 c2tnb431r1 sect571r1
+
 # Each file opens with its command; each table names the CPU and the compiler.
 RECORD = record() { file=$$1; shift; { echo "gen-tune bench $$*"; echo; \
 	$(BIN)/gen-tune bench "$$@"; } >$(BUILD)/result && mv $(BUILD)/result results/$$file; }; record
@@ -94,6 +99,9 @@ results: .venv/has-package .venv/has-bench $(COMPILER)
 	$(RECORD) routing-small.txt gf2_13 gf2_32 --routing --seconds 3
 	{ echo python -m gentune.api.benchmark; echo; $(BIN)/python -m gentune.api.benchmark; } \
 		>$(BUILD)/result && mv $(BUILD)/result results/python.txt
+	set -e; set -- provider $(PROVIDED) --backend clmul -o $(BUILD)/provider --bench --seconds 45; \
+		$(BIN)/gen-tune "$$@" >$(BUILD)/result; \
+		{ echo gen-tune "$$@"; echo; sed -n '/^On /,$$p' $(BUILD)/result; } >results/provider.txt
 	set -e; for field in gf2_63 gf2_127; do \
 		for options in "$$field --budget 30" "$(BUILD)/search/plan.json --exhaustive"; do \
 			set -- tune $$options --backend bitsliced --isa avx2 -o $(BUILD)/search; \
