@@ -22,7 +22,9 @@ class Style(NamedTuple):
     title: str
     colour: str
     marker: int  # 0 for a line
-    dashes: int = 1
+    dashes: str = "solid"
+    weight: float = 1.5  # of a line
+    starts_line: bool = False  # in the legend
 
 
 class Dot(NamedTuple):
@@ -57,8 +59,8 @@ class Frame:
         """Each entry, with its pixels from the left and from the top."""
         entries, x, y = [], 24.0, 52.0
         for style in self.styles:
-            width = 900 / self.columns if self.columns else LETTER * len(style.title) + 44
-            if x > 24 and x + width > WIDTH:
+            width = 900 / self.columns if self.columns else LETTER * len(style.title) + 42
+            if x > 24 and (style.starts_line or x + width > WIDTH):
                 x, y = 24, y + LINE
             entries.append((style, x, y))
             x += width
@@ -94,11 +96,15 @@ class Frame:
 
 
 def dot_chart(
-    frame: Frame, rows: Sequence[str], panels: Mapping[str, Sequence[Dot]], row_height: int
+    frame: Frame,
+    heading: str,
+    rows: Sequence[str],
+    panels: Mapping[str, Sequence[Dot]],
+    row_height: int,
 ) -> dict[str, str]:
     """A row for each target, and cycles on one logarithmic scale for all panels."""
     labels = [label if len(label) <= 44 else f"{label[:24]}...{label[-17:]}" for label in rows]
-    left = 22 + LETTER * max(map(len, labels))
+    left = 22 + LETTER * max(map(len, [heading, *labels]))
     columns = min(2, len(panels))
     width = (WIDTH - left) / columns
     stride = _PANEL_TITLE + row_height * len(rows) + _AXIS
@@ -115,21 +121,24 @@ def dot_chart(
         place = Place(
             x / WIDTH, (x + width - _PANEL_GAP) / WIDTH, 1 - y / height, 1 - bottom / height
         )
-        series = {style: [dot for dot in own if dot.style == style] for style in frame.styles}
-        laid_out.append((title, place, i % columns == 0, {s: d for s, d in series.items() if d}))
-    ticks = log_ticks(low, high, int(width / 60))
-    return frame.script("dots", body, rows=labels, panels=laid_out, span=(low, high), ticks=ticks)
+        series = {dot.style: [each for each in own if each.style == dot.style] for dot in own}
+        laid_out.append((title, place, i % columns == 0, series))
+    ticks = log_ticks(low, high, width / 46)
+    return frame.script(
+        "dots", body, heading=heading, rows=labels, panels=laid_out, span=(low, high), ticks=ticks
+    )
 
 
-def log_ticks(low: float, high: float, most: int) -> list[tuple[str, float]]:
-    """Round values, as many as fit; those without a label are minor."""
+def log_ticks(low: float, high: float, room: float) -> list[tuple[str, float]]:
+    """Round values, on an axis as long as `room` labels. Those without a label are minor."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
 
     def values(digits: Iterable[int]) -> Iterator[float]:
         return (x for power in powers for d in digits if low <= (x := d * 10.0**power) <= high)
 
-    choices = (list(values(digits)) for digits in (range(1, 10), (1, 2, 5), (1, 3)))
-    major = next((each for each in choices if len(each) <= most), list(values([1])))
+    closest = (high / low) ** (1 / room)  # as a ratio
+    steps = ((10 / 9, range(1, 10)), (4 / 3, (1, 2, 3, 5, 7)), (2, (1, 2, 5)), (3, (1, 3)))
+    major = list(values(next((digits for gap, digits in steps if gap >= closest), [1])))
     return [(_short(x) if x in major else "", x) for x in values(range(1, 10))]
 
 

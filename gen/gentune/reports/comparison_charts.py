@@ -10,7 +10,8 @@ from gentune.reports.page import origin_lines
 from gentune.reports.sheets import ratio
 from gentune.research.results import DEFAULT, Comparison, Figure
 
-_PEER_MARKERS = (2, 1, 3)
+_PEER_MARKERS = (13, 9, 11)
+_METHOD_MARKERS = (6, 4, 8, 12, 10, 2, 1, 7, 5, 3)
 _SHOWCASE = ("public_key", "ecdh")  # the overview prefers these, where they are as common as any
 _SPEEDUPS = "A ratio is the speed against the fastest peer on the same target, in the same run."
 
@@ -31,6 +32,7 @@ class _View:
         self._labels = {c.target: _label(c) for c, _ in self.figures}
         self.rows = list(self._labels.values())
         self.footnotes = origin_lines(c.origin for c, _ in self.figures)
+        self.heading = "curve: bits of security" * any(c.security_bits for c, _ in self.figures)
         peers = dict.fromkeys(f.implementation for _, f in self.figures if f.is_peer)
         self.peers = {n: Style(n, GREY, m) for n, m in zip(peers, cycle(_PEER_MARKERS))}
 
@@ -40,7 +42,7 @@ class _View:
 
 def _label(comparison: Comparison) -> str:
     alias = f" ({comparison.alias})" if 0 < len(comparison.alias) <= 8 else ""
-    bits = f", {comparison.security_bits} bits" if comparison.security_bits else ""
+    bits = f": {comparison.security_bits}" if comparison.security_bits else ""
     return comparison.target + alias + bits
 
 
@@ -75,7 +77,7 @@ def _overview(comparisons: Sequence[Comparison]) -> dict[str, str]:
     footnotes = [_SPEEDUPS] * bool(view.peers) + view.footnotes
     title = "Cycles for each operation, as a default context runs it; further left is faster"
     frame = Frame("compare_overview", title, styles, footnotes)
-    return dot_chart(frame, view.rows, panels, 24) if styles else {}
+    return dot_chart(frame, view.heading, view.rows, panels, 24) if styles else {}
 
 
 def _across_machines(comparisons: Sequence[Comparison]) -> dict[str, str]:
@@ -96,36 +98,51 @@ def _across_machines(comparisons: Sequence[Comparison]) -> dict[str, str]:
     title = "Cycles on each machine, as a default context runs; further left is faster"
     footnotes = ["P-256 and X25519 are OpenSSL's."] * bool(view.peers) + view.footnotes
     frame = Frame("compare_overview", title, _used(styles.values(), panels.values()), footnotes)
-    return dot_chart(frame, view.rows, panels, 14 + 7 * len(names)) if panels else {}
+    return dot_chart(frame, view.heading, view.rows, panels, 14 + 7 * len(names)) if panels else {}
 
 
 def _by_kernel_and_method(comparisons: Sequence[Comparison], op: str) -> dict[str, str]:
     """A colour for each kernel, and a marker for each family of methods."""
     view = _View(comparisons, [op])
     ours = [figure for _, figure in view.figures if figure.is_kernel]
-    kernels = sorted({figure.implementation for figure in ours})
-    markers = dict(zip(sorted({_family(figure) for figure in ours}), cycle(MARKERS)))
+    kernels = dict(zip(sorted({_kernel(figure) for figure in ours}), cycle(COLOURS)))
+    # Hollow markers stay legible where they overlap.
+    markers = dict(zip(sorted({_family(figure) for figure in ours}), cycle(_METHOD_MARKERS)))
     panels: dict[str, list[Dot]] = {}
     for each, figure in view.figures:
         row: float = view.row(each)
         if figure.is_kernel:
-            index, family = kernels.index(figure.implementation), _family(figure)
-            name = (
-                figure.implementation + " (n = 1)" * (figure.n == 1) + f", {family}" * bool(family)
-            )
-            style = Style(name, COLOURS[index % len(COLOURS)], markers[family])
-            row += _offset(index, len(kernels))
+            style = Style("", kernels[_kernel(figure)], markers[_family(figure)])
+            row += _offset(list(kernels).index(_kernel(figure)), len(kernels))
         elif figure.is_peer:
             style = view.peers[figure.implementation]
         else:
             continue
         panels.setdefault(each.origin.machine, []).append(Dot(style, row, figure.cycles))
-    own = sorted({dot.style for dots in panels.values() for dot in dots} - {*view.peers.values()})
-    title = f"{op}: cycles by kernel{' and method' * any(markers)}; further left is faster"
-    frame = Frame(f"compare_{op}", title, [*own, *view.peers.values()], view.footnotes)
+    has_methods = any(markers)
+    legend = [
+        Style(name, colour, 0 if has_methods else _METHOD_MARKERS[0], weight=7)
+        for name, colour in kernels.items()
+    ]
+    legend += view.peers.values()
+    legend += [
+        Style(name, "#000000", marker, starts_line=i == 0)
+        for i, (name, marker) in enumerate(markers.items())
+        if name
+    ]
+    by = "kernel (colour) and method (shape)" if has_methods else "kernel"
+    frame = Frame(f"compare_{op}", f"{op} by {by}; further left is faster", legend, view.footnotes)
     if len(panels) == 1:
         panels = {"": panels.popitem()[1]}
-    return dot_chart(frame, view.rows, panels, 12 + 9 * len(kernels)) if panels else {}
+    return (
+        dot_chart(frame, view.heading, view.rows, panels, max(24, 12 * len(kernels)))
+        if panels
+        else {}
+    )
+
+
+def _kernel(figure: Figure) -> str:
+    return figure.implementation + (", one at a time" if figure.n == 1 else "")
 
 
 def _family(figure: Figure) -> str:

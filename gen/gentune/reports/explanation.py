@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -90,17 +91,19 @@ def _print_race(source: str, race: Race) -> None:
     # Some stages tell apart the schedules of a strategy's leaves; its best stands for it.
     shapes: dict[str, float] = {}
     for name in ranked:
-        shapes.setdefault(name.partition(") ")[0] + ")" * (") " in name), race.cycles[name])
+        shapes.setdefault(re.sub(r"( \d+/\d+/\d+)+$", "", name), race.cycles[name])
     best = race.cycles[ranked[0]]
+    # Only the finalists name their representation.
+    chosen = race.chosen if race.chosen in shapes else race.chosen.partition(" modulo")[0]
     rows = [
         {
             "rank": str(rank),
             "cycles": number(cycles),
             "behind": f"{cycles / best - 1:.1%}" if rank > 1 else "",
-            "candidate": name + "  <- the plan" * (name == race.chosen),
+            "candidate": name + "  <- the plan" * (name == chosen),
         }
         for rank, (name, cycles) in enumerate(shapes.items(), 1)
-        if rank <= 1 + _RUNNERS_UP or name == race.chosen
+        if rank <= 1 + _RUNNERS_UP or name == chosen
     ]
     title = f"{source}: {race.title}; cycles for each element; {len(shapes)} in all"
     print_sheet(Sheet(title, rows, ("candidate",)))

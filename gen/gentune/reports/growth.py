@@ -69,7 +69,7 @@ def growth_sheet(machine: str, fields: Sequence[SweptField], choices: bool) -> S
             "of limit": f"{product.limit_cycles / product.cycles:.0%}"
             if product.limit_cycles
             else "",
-            "winner": product.choices * choices,
+            "winner": (product.choices + ", not searched" * (not product.searched)) * choices,
         }
         for each in fields
         for product in each.products
@@ -101,7 +101,7 @@ def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
                 curve = [(m, law.factor * m**law.exponent) for m in sizes]
                 lines.append((Style(f"fit, exponent {law.exponent:.2f}", colour, 0), curve))
             if len(series.limits) > 1:
-                style = Style(f"{series.limit} limit", colour, 0, dashes=2)
+                style = Style(f"{series.limit} limit", colour, 0, dashes="(4, 5)")
                 lines.append((style, [*series.limits.items()]))
     footnotes = origin_lines(each.origin for each in fields)
     if len(machines) > 1:
@@ -111,7 +111,7 @@ def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
             for line in origin_lines(each.origin for each in own)
         ]
     crossovers = [
-        (before.last, after.first, f"{after.backend} wins from m = {after.first}{mark}")
+        (before.last, after.first, f"crossover{mark}: {after.backend} wins from m = {after.first}")
         for index, own in enumerate(machines.values(), 1)
         for mark in [f" on ({index})" * (len(machines) > 1)]
         for before, after in list(pairwise(leads(own)))[-1:]
@@ -131,7 +131,7 @@ def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
             lines=lines,
             crossovers=crossovers,
             spans=spans,
-            ticks=[log_ticks(low, high, 14) for low, high in spans] if is_log else None,
+            ticks=[log_ticks(low, high, 15) for low, high in spans] if is_log else None,
             grey=GREY,
         )
     return charts

@@ -66,10 +66,10 @@ def _inert(value: object) -> object:
 
 
 def number(value: float | None) -> str:
-    """With three digits or more."""
+    """With about three digits, or more."""
     if value is None:
         return ""
-    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3}f}"
 
 
 def ratio(value: float) -> str:

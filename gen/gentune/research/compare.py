@@ -1,34 +1,29 @@
 """Measures a target's operations on each kernel and by each method, beside its peers."""
 
 import json
-import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from pathlib import Path
 
 from gentune.backends.backend import Table
-from gentune.backends.kernels import Kernel
 from gentune.bench.entrant import Entrant
 from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operations
 from gentune.bench.prime_curves import ORDER_BITS, prime_curve_entrants
-from gentune.emit.bundle import Bundle, Options, make_bundle
+from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.kernel import KernelSource
 from gentune.emit.operations import OPERATIONS, select_operations
-from gentune.emit.scheme import schemes
 from gentune.inputs.record import target_to_record
-from gentune.plans.methods import ROLES, Method
 from gentune.plans.plan import Plan
 from gentune.plans.shipped import complete_plan
 from gentune.reference.target import Target
 from gentune.research.counting import take_census
+from gentune.research.footprint import KernelObject, with_sections
 from gentune.research.jobs import Job, Selection, Site
 from gentune.research.results import DEFAULT, Comparison, Figure, printable
-from gentune.toolchain.compiler import run
+from gentune.research.variants import Variant, method_of, variants
 from gentune.toolchain.machine import Machine
 from gentune.toolchain.race import Case, Track, digest
 from gentune.toolchain.workloads import Workload, workload_cases
-from gentune.tune.methods import method_candidates
 
 Results = tuple[Comparison, ...]
 _UNTIMED = 1.0
@@ -116,84 +111,63 @@ class CompareTarget(Job[Results]):
         target = self.given.target
         kernels = self.settings.selection.kernels(target, machine)
         plan = complete_plan(self.given, kernels)
-        heat = Heat(self.label, Track(machine, folder), self.settings.seconds, self.command)
+        heat = Heat(
+            self.label, Track(with_sections(machine), folder), self.settings.seconds, self.command
+        )
         subject = _subject(self.label, target)
         figures = heat.entries[subject] = {}
-        for number, (variant, entered) in enumerate(self._variants(plan, kernels)):
-            bundle = make_bundle(variant, Options(f"variant{number}", entered, self.ops))
-            figures |= self._enter(heat, bundle, number, list(figures.values()))
+        whole = Variant(plan, kernels, self.ops)
+        others = self.settings.every_width, bool(self.settings.ops)
+        for number, variant in enumerate(variants(whole, *others)):
+            figures |= self._enter(heat, variant, f"variant{number}", list(figures.values()))
         # NTL takes longer to compile than a curve does, and is no rival to one.
         peers = peer_entrants(heat.track, target, heat.notes.append, not subject.security_bits)
         for name, peer in peers.items():
             heat.enter_peer(subject, name, peer, self.ops)
         return heat
 
-    def _variants(self, plan: Plan, kernels: list[Kernel]) -> Iterator[tuple[Plan, list[Kernel]]]:
-        """The plan, and then each kernel's next methods, as long as any kernel has one left."""
-        yield plan, kernels
-        roles = [r for r in ROLES if any(r in OPERATIONS[op].routines for op in self.ops)]
-        if not (plan.target.curve and roles):
-            return
-        turns = {kernel: self._other_methods(plan, kernel, roles) for kernel in kernels}
-        share = plan.table_bytes // _tables(plan, kernels)
-        for turn in zip_longest(*turns.values()):
-            methods = {kernel: each for kernel, each in zip(kernels, turn, strict=True) if each}
-            entries = {k.name: replace(plan.kernels[k.name], methods=methods[k]) for k in methods}
-            variant = Plan(plan.target, entries)
-            tables = _tables(variant, list(methods))
-            yield replace(variant, table_bytes=share * tables), list(methods)
-
-    def _other_methods(
-        self, plan: Plan, kernel: Kernel, roles: Sequence[str]
-    ) -> list[dict[str, Method]]:
-        """A role that runs out of methods goes back to the plan's own."""
-        columns = {}
-        for role in roles:
-            kinds: dict[object, Method] = {}
-            for method in method_candidates(plan, kernel, role):
-                kinds.setdefault(method if self.settings.every_width else method.name, method)
-            columns[role] = list(kinds.values())
-        return [
-            {role: column[i if i < len(column) else 0] for role, column in columns.items()}
-            for i in range(1, max(map(len, columns.values())))
-        ]
-
     def _enter(
-        self, heat: Heat, bundle: Bundle, number: int, earlier: Sequence[Figure]
+        self, heat: Heat, variant: Variant, prefix: str, earlier: Sequence[Figure]
     ) -> dict[Case, Figure]:
-        """The bundle's cases, but for those that an earlier bundle has by the same methods."""
+        """The variant's cases, but for those that an earlier one has by the same methods."""
+        bundle = make_bundle(variant.plan, Options(prefix, variant.kernels, variant.ops))
+        target = variant.plan.target
         seen = {(f.operation, f.implementation, f.method) for f in earlier}
         forced = {
             Workload(op, source.kernel.name, self._items(op, source)): source
-            for op in self.ops
+            for op in variant.ops
             for source in bundle.kernels
-            if (op, source.kernel.name, _method(op, source)) not in seen
+            if (op, source.kernel.name, method_of(op, target, source)) not in seen
         }
         if not forced:
             return {}
         routed = [
             Workload(op, None, n)
-            for op in self.ops * (number == 0)
+            for op in (() if earlier else variant.ops)
             for n in ([self._items(op, bundle.kernels[0])] if _on_blocks(op) else [1, BATCH])
         ]
-        prefix, workloads = f"variant{number}", [*routed, *forced]
+        workloads = [*routed, *forced]
         objects, cases = workload_cases(heat.track, bundle, workloads)
         heat.objects += objects
-        census = take_census(heat.track, bundle, prefix, list(forced))
-        code = _code_bytes(objects)
+        census = take_census(heat.track, bundle, prefix, list(forced), target)
         spare = census.context_bytes - max(source.memory_bytes for source in bundle.kernels)
+        paths = {path.stem.removeprefix(f"{prefix}_"): path for path in objects}
+        compiled = {s.kernel: KernelObject(paths[s.kernel.identifier]) for s in bundle.kernels}
 
         def figure(workload: Workload) -> Figure:
             op, kernel, n = workload
-            sources = [forced[workload]] if kernel else bundle.kernels
-            sizes = [code.get(f"{prefix}_{each.kernel.identifier}") for each in sources]
-            tables = {table.name: table for each in sources for table in each.tables}
+            if kernel is None:
+                untimed = Figure(op, DEFAULT, False, "", n, _UNTIMED, _UNTIMED)
+                return replace(untimed, context_bytes=census.context_bytes)
+            source = forced[workload]
+            reach = compiled[source.kernel].footprint(OPERATIONS[op].routines)
+            read = [t for t in source.tables if not reach or f"{prefix}_{t.name}" in reach.outside]
             return Figure(
-                *(op, kernel or DEFAULT, False, _method(op, sources[0]) if kernel else "", n),
-                *(_UNTIMED, _UNTIMED, census.counts.get(workload)),
-                code_bytes=sum(filter(None, sizes)) or None,
-                table_bytes=sum(map(_table_bytes, tables.values())),
-                context_bytes=spare + max(each.memory_bytes for each in sources),
+                *(op, kernel, False, method_of(op, target, source), n, _UNTIMED, _UNTIMED),
+                counts=census.counts[workload],
+                code_bytes=reach.code_bytes if reach else None,
+                table_bytes=sum(map(_table_bytes, {t.name: t for t in read}.values())),
+                context_bytes=spare + source.memory_bytes,
             )
 
         return dict(zip(cases, map(figure, workloads), strict=True))
@@ -229,28 +203,5 @@ def _on_blocks(op: str) -> bool:
     return OPERATIONS[op].on_blocks
 
 
-def _method(op: str, source: KernelSource) -> str:
-    """As the kernel was written, so a comb that found no room shows as the ladder."""
-    methods = dict(
-        zip(ROLES, (source.scheme.comb or "ladder", source.scheme.variable), strict=True)
-    )
-    used = (str(methods[role]) for role in ROLES if role in OPERATIONS[op].routines)
-    return "+".join(name.partition("_")[0] for name in used)
-
-
-def _tables(plan: Plan, kernels: Sequence[Kernel]) -> int:
-    return len({(k.backend, s.comb) for k, s in schemes(plan, kernels).items() if s.comb}) or 1
-
-
 def _table_bytes(table: Table) -> int:
     return len(table.values) * int("".join(filter(str.isdigit, table.type))) // 8
-
-
-def _code_bytes(objects: Sequence[Path]) -> Mapping[str, int]:
-    """By each object's stem; empty without binutils' or LLVM's `size`."""
-    for tool in filter(shutil.which, ("size", "llvm-size")):
-        done = run([tool, *map(str, objects)])
-        sizes = [line.split()[0] for line in done.stdout.splitlines()[1:] if line.strip()]
-        if done.returncode == 0 and len(sizes) == len(objects) and all(map(str.isdigit, sizes)):
-            return {path.stem: int(size) for path, size in zip(objects, sizes, strict=True)}
-    return {}

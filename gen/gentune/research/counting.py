@@ -8,6 +8,7 @@ from gentune.backends.kernels import KERNELS
 from gentune.emit.bundle import Bundle
 from gentune.emit.render import render
 from gentune.errors import ToolError
+from gentune.reference.target import Target
 from gentune.research.results import Counts
 from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Track
@@ -23,6 +24,7 @@ _TALLIES = {
     r"k_scale_\w+|k_sqrt|k_half_trace": "LINEAR_MAPS, 1",
     r"k_invert": "INVERSIONS, 1",
 }
+_LARGE_DEGREE = 250
 _DEFINITION = re.compile(r"^K_[A-Z]+ [^\n(]*\b(k_\w+)\([^{};]*\) \{", re.MULTILINE)
 
 
@@ -31,14 +33,17 @@ class Census(NamedTuple):
     context_bytes: int
 
 
-def take_census(track: Track, bundle: Bundle, prefix: str, workloads: Sequence[Workload]) -> Census:
+def take_census(
+    track: Track, bundle: Bundle, prefix: str, workloads: Sequence[Workload], target: Target
+) -> Census:
     """Each workload must name its kernel, and must give its known answers."""
     files = {path: _DEFINITION.sub(_tallied, text) for path, text in bundle.files.items()}
     files["main.c"] = render("timing/census.c.j2", prefix=prefix, workloads=workloads)
     folder = put_files(track.folder / f"census_{prefix}", files)
     sources = [folder / path for path in files if path.endswith(".c") and "/" not in path]
-    # Unoptimised code compiles several times as quickly, and calls the same functions.
-    flags = ["-O0", "-include", str(track.folder / "tally.h")]
+    # Unoptimised code compiles much sooner, but on a large field it would run for too long.
+    level = ["-O1", "-fno-inline-functions"] if target.field.degree > _LARGE_DEGREE else ["-O0"]
+    flags = [*level, "-include", str(track.folder / "tally.h")]
     compiler = track.machine.compiler
     program = compiler.link(compiler.compile(sources, folder, flags), folder / "census")
     lines = re.findall(r"^census: (.*?)\r?$", track.machine.output(program), re.MULTILINE)

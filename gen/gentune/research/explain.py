@@ -18,6 +18,7 @@ from gentune.backends.clmul.model import promising_splits, step_cycles
 from gentune.backends.clmul.recipe import Recipe, describe, word_count
 from gentune.backends.clmul.tower import arithmetic
 from gentune.backends.kernels import Kernel
+from gentune.backends.representation import representation
 from gentune.circuit.program import Call, Instruction, Place, Program, census, unroll
 from gentune.reference.field import Field
 
@@ -52,7 +53,7 @@ class Anatomy(NamedTuple):
 def anatomy(kernel: Kernel, of: Field, choices: Choices) -> Anatomy | None:
     """None for a back end whose product does not split."""
     dissect = _DISSECTORS.get(kernel.backend.name)
-    return dissect(kernel, of, choices) if dissect else None
+    return dissect(kernel, representation(of, choices).inner, choices) if dissect else None
 
 
 def _bitsliced(kernel: Kernel, whole: Field, choices: Choices) -> Anatomy:

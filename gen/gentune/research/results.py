@@ -17,7 +17,7 @@ VERSION = 1
 DEFAULT = "default"  # in the place of a kernel: a context that chooses its own
 _MOST_BYTES = 100_000_000
 
-Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
+Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f\ud800-\udfff]*\Z")]
 Word = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_]{1,60}\Z")]  # may go into a file's name
 Cycles = Annotated[float, msgspec.Meta(ge=1e-6, le=1e15)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e15)]
@@ -88,6 +88,7 @@ class Product:
     kernel: Text
     backend: Text
     choices: Text
+    searched: bool  # or else the budget was too short, and they are those of `emit`
     cycles: Cycles
     median: Cycles
     limit: Text | None = None
@@ -146,7 +147,7 @@ class Format(Generic[R]):
     def _record(self, number: int, value: object, hint: str) -> R:
         try:
             return msgspec.convert(value, self.record)
-        except (msgspec.ValidationError, UnicodeError) as error:
+        except msgspec.ValidationError as error:
             raise InputError(f"result {number} is damaged: {error}", hint) from None
 
 

@@ -64,10 +64,11 @@ class SweepField(Job[TunedField]):
         plan, one_build = complete_plan(Plan(target, {}), kernels), build_seconds(session, target)
         seconds = min(1, self.budget / 8)
         searching = Deadline(deadline.at - seconds - 2 * one_build)
-        entries = dict(plan.kernels)
+        entries, searched = dict(plan.kernels), []
         for done, kernel in enumerate(kernels):
             turn = searching.share(1 / (len(kernels) - done))
             if turn.left > 4 * one_build:
+                searched.append(kernel)
                 choices = tune_field(session, plan, kernel, True, turn, one_build)
                 entries[kernel.name] = replace(
                     entries[kernel.name], choices=choices, costs={}, measured_on=site.machine.cpu
@@ -78,7 +79,7 @@ class SweepField(Job[TunedField]):
                     "the plan that `emit` would use is timed"
                 )
         plan = replace(plan, kernels=entries)
-        products = _time_products(track, plan, kernels, seconds)
+        products = _time_products(track, plan, kernels, searched, seconds)
         modulus = poly.to_text(target.field.modulus)
         figures = SweptField(site.origin(self.command), target.field.degree, modulus, products)
         return TunedField(figures, plan.to_json())
@@ -89,7 +90,7 @@ def _widest(kernels: Sequence[Kernel], like: Kernel) -> int:
 
 
 def _time_products(
-    track: Track, plan: Plan, kernels: Sequence[Kernel], seconds: float
+    track: Track, plan: Plan, kernels: Sequence[Kernel], searched: Sequence[Kernel], seconds: float
 ) -> tuple[Product, ...]:
     """The winners and the probes of their limits, in one race."""
     field = plan.target.field
@@ -105,7 +106,9 @@ def _time_products(
     for kernel, workload, case in zip(kernels, workloads, own, strict=True):
         choices = kernel.backend.describe(field, plan.kernels[kernel.name].choices)
         cycles, median = (round(each, 4) for each in timings[case].per(workload.n))
-        product = Product(kernel.name, kernel.backend.name, choices, cycles, median)
+        product = Product(
+            kernel.name, kernel.backend.name, choices, kernel in searched, cycles, median
+        )
         if limit := limits[kernel]:
             least = limit.needed * timings[limit.entrant.cases["rate"]].cycles / limit.issued
             product = replace(product, limit=limit.name, limit_cycles=round(least, 4))
