@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gentune.backends.kernels import Kernel
-from gentune.bench import gls
+from gentune.bench import gls, koblitz
 from gentune.bench.crrl import CRRL, crrl_entrant
 from gentune.bench.limits import product_limit
 from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operations
@@ -69,13 +69,14 @@ def benchmark(
     objects, own_cases = workload_cases(track, bundle, workloads)
     methods = [str(plan.method or "")] * len(workloads)
     if target.curve and plan.method != LADDER:
-        options = Options("laddered", kernels, ["public_key"])
-        keys = [w for w in workloads if w.operation == "public_key" and w.n <= BATCH]
+        laddered = ["public_key", *["ecdh"] * koblitz.is_koblitz(target)]
+        options = Options("laddered", kernels, laddered)
+        keys = [w for w in workloads if w.operation in laddered and w.n <= BATCH]
         more = workload_cases(track, make_bundle(replace(plan, method=LADDER), options), keys)
         objects, own_cases, workloads = objects + more[0], own_cases + more[1], workloads + keys
         methods += [str(LADDER)] * len(keys)
     limits = {kernel: product_limit(track, kernel, target.field) for kernel in kernels}
-    peers = peer_entrants(track, target, notify)
+    peers = peer_entrants(track, target, notify) | koblitz.peers(track, target, notify)
     if gls.is_gls254(target) and (crrl := crrl_entrant(track, notify)):
         peers[CRRL] = crrl
 
@@ -143,3 +144,4 @@ def _workloads(target: Target, kernels: Sequence[Kernel], scaling: bool) -> Iter
     if target.curve:
         for kernel in kernels:
             yield Workload("public_key", kernel.name, kernel.lanes)
+    yield from koblitz.workloads(target, kernels)

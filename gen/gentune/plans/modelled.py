@@ -15,8 +15,8 @@ _MOST_SECONDS = 3
 
 
 def handicap(chosen: Representation) -> float:
-    """A change of basis costs the brief functions more than a ladder shows."""
-    return 1.05 if chosen.changes_basis else 1
+    """A change of basis must pay for its conversions, which a ladder's step does not show."""
+    return 1.1 if chosen.changes_basis else 1
 
 
 def representations(
