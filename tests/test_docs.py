@@ -8,7 +8,8 @@ c              must compile, if it includes the header of a target
 toml           must load, if it is a curve file
 
 By default, bundles have few kernels, `emit` stands in for `tune`, and C is only parsed. The full
-sweep runs the commands that take time too. No command that names another machine ever runs.
+sweep runs `tune`, `bench` and `check` too, on short budgets. No command that names another
+machine ever runs.
 """
 
 import doctest
@@ -26,7 +27,7 @@ from gentune.inputs.target import load_target
 from gentune.plans.plan import is_plan
 from support.examples import PAGES, blocks, commands, is_placeholder, script
 from support.tools import need, run
-from support.vendoring import LEAN, ROOT, WARNINGS, emit
+from support.vendoring import CURVE, LEAN, ROOT, WARNINGS, emit
 
 QUICK = {"emit", "list", "merge", "show"}
 TIMED = {"bench", "check", "tune"}
@@ -91,6 +92,8 @@ class Reader:
         if any(map(_is_users, targets)):
             return
         if self.full and words[0] in QUICK | TIMED:
+            if words[0] == "check" and not given.folder.exists():  # another page made it
+                emit(CURVE, given.folder, *LEAN)
             short = {"budget": 10.0, "seconds": 0.5}
             vars(given).update({key: short[key] for key in short if key in given})
         elif words[0] in QUICK | {"tune"}:

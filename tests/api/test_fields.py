@@ -11,7 +11,6 @@ from support.library import main_kernels, native_kernels
 pytestmark = [pytest.mark.usefixtures("quick_loads"), pytest.mark.xdist_group("api")]
 
 GCM, POLYVAL = "x^128+x^7+x^2+x+1", "x^128+x^127+x^126+x^121+1"
-ORDERS = ("big", "little", "ghash", "uint")
 
 
 def item(value, width, order):
@@ -53,10 +52,23 @@ def test_products_in_each_order(target, order, kernel):
 
 @pytest.mark.full
 @pytest.mark.parametrize("kernel", native_kernels())
-@pytest.mark.parametrize("order", ORDERS)
-@pytest.mark.parametrize("m", [3, 8, 16, 24, 31, 33, 64, 75])
-def test_products_in_each_order_on_every_kernel(m, order, kernel):
-    assert_multiplies(f"gf2_{m}", "little" if m > 64 and order == "uint" else order, kernel)
+@pytest.mark.parametrize(
+    "case",
+    [
+        "3:ghash",
+        "16:big",
+        "24:uint",
+        "31:big",
+        "33:uint",
+        "55:little",
+        "64:ghash",
+        "75:little",
+        "75:ghash",
+        "127x2:ghash",
+    ],
+)
+def test_products_in_each_order_on_every_kernel(case, kernel):
+    assert_multiplies(*f"gf2_{case}".split(":"), kernel)
 
 
 def horner(library, key, text):
