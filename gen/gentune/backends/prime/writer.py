@@ -1,0 +1,165 @@
+"""Turns a traced formula over F_{p^2} into straight-line C on words."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from gentune.backends.prime.bounds import ZERO, SignedWords, UnsignedWords, Value, Words
+from gentune.backends.prime.recipe import Recipe, has_slack
+from gentune.reference.genus2.field import PrimeField, parts
+
+_MASK_SPELLINGS = {"mask_both": "{} & {}", "mask_differ": "{} ^ {}", "mask_not": "~{}"}
+_SIGNS = {"add": 1, "sub": -1}
+
+
+class Node(Protocol):
+    """A step of a traced formula."""
+
+    @property
+    def op(self) -> str: ...
+    @property
+    def operands(self) -> Sequence["Node"]: ...
+    @property
+    def detail(self) -> int: ...
+
+
+class Pair(NamedTuple):
+    re: Value
+    im: Value
+
+
+class Sum(NamedTuple):
+    """Signed products that have yet to be computed and reduced, plus the rest."""
+
+    products: tuple[tuple[int, Pair, Pair], ...]
+    rest: Pair = Pair(ZERO, ZERO)
+
+
+class Writer:
+    """Writes one C function."""
+
+    def __init__(self, field: PrimeField, recipe: Recipe) -> None:
+        self.recipe = recipe
+        kind = SignedWords if has_slack(field) else UnsignedWords
+        self.words: Words = kind(field.prime, recipe.reduction)
+
+    def constant(self, element: int) -> Pair:
+        return Pair(*(self.words.constant(part * self.words.radix) for part in parts(element)))
+
+    def formula(
+        self, tape: Sequence[Node], arguments: Mapping[str, Node], results: Mapping[str, Node]
+    ) -> list[str]:
+        """Results are stored last, so outputs may be inputs. A mask as a result is returned."""
+        words, names = self.words, {id(node): name for name, node in arguments.items()}
+        readers = Counter(id(operand) for node in tape for operand in node.operands)
+        readers.update(map(id, results.values()))
+        sums: dict[int, Sum] = {}
+
+        def read(node: Node) -> Sum:
+            if id(node) in sums:
+                return sums[id(node)]
+            loads = (words.word(f"{names[id(node)]}->{x}", *words.stored) for x in Pair._fields)
+            return Sum((), Pair(*loads))
+
+        for node in tape:
+            if node.op in _MASK_SPELLINGS:
+                masks = (names[id(operand)] for operand in node.operands)
+                names[id(node)] = words.let("k_mask", _MASK_SPELLINGS[node.op].format(*masks))
+            elif node.op == "is_zero":
+                re, im = map(words.canonical, self._settled(read(node.operands[0])))
+                names[id(node)] = words.let("k_mask", f"k_zero_mask({re.text} | {im.text})")
+            elif node.op == "select":
+                mask, *choices = node.operands
+                first, second = (self._settled(read(choice)) for choice in choices)
+                sums[id(node)] = Sum((), self._select(names[id(mask)], first, second))
+            else:
+                total = self._compute(node, [read(operand) for operand in node.operands])
+                waits = self.recipe.lazy == "sums" and readers[id(node)] == 1
+                sums[id(node)] = total if waits else Sum((), self._settled(total))
+
+        if masks_out := [n for n in results.values() if n.op != "input" and id(n) in names]:
+            return words.ending_with([f"return {names[id(masks_out[0])]};"])
+        pairs = {name: self._settled(read(node)) for name, node in results.items()}
+        return self._stored(pairs)
+
+    def entering(self) -> list[str]:
+        """Changes `r` from residues in [0, p) to the kernel's form."""
+        words = self.words
+        pair = Pair(*(words.word(f"r->{part}", 0, words.p - 1) for part in Pair._fields))
+        return self._stored({"r": self._scaled(pair, words.radix)})
+
+    def leaving(self) -> list[str]:
+        """Changes `r` back."""
+        words = self.words
+        pair = Pair(*(words.word(f"r->{part}", *words.stored) for part in Pair._fields))
+        re, im = map(words.canonical, self._scaled(pair, pow(words.radix, -1, words.p)))
+        return words.ending_with([f"r->re = {re.text};", f"r->im = {im.text};"])
+
+    def _scaled(self, pair: Pair, factor: int) -> Pair:
+        return pair if factor == 1 else self._settled(Sum(((1, pair, self.constant(factor)),)))
+
+    def _stored(self, pairs: Mapping[str, Pair]) -> list[str]:
+        stores = [
+            f"{name}->{part} = {self.words.tighten(value).text};"
+            for name, pair in pairs.items()
+            for part, value in pair._asdict().items()
+        ]
+        return self.words.ending_with(stores)
+
+    def _compute(self, node: Node, operands: Sequence[Sum]) -> Sum:
+        if node.op in _SIGNS:
+            (first, second), sign = operands, _SIGNS[node.op]
+            products = tuple((sign * own, a, b) for own, a, b in second.products)
+            return Sum(first.products + products, self._add(first.rest, second.rest, sign))
+        match node.op, [self._settled(operand) for operand in operands]:
+            case "mul", [a, b]:
+                return Sum(((1, a, b),))
+            case "scale", [a]:
+                return Sum(((1, a, self.constant(node.detail)),))
+            case "square", [a]:
+                for _ in range(node.detail - 1):
+                    a = self._settled(Sum(((1, a, a),)))
+                return Sum(((1, a, a),))
+            case "set", []:
+                return Sum((), self.constant(node.detail))
+            case "conjugate", [a]:
+                return Sum((), Pair(a.re, self.words.add(ZERO, a.im, -1)))
+            case "norm", [a]:
+                return Sum(tuple((1, Pair(x, ZERO), Pair(x, ZERO)) for x in a))
+        raise TypeError(f"a prime field has no operation {node.op}")
+
+    def _add(self, a: Pair, b: Pair, sign: int) -> Pair:
+        return Pair(self.words.add(a.re, b.re, sign), self.words.add(a.im, b.im, sign))
+
+    def _select(self, mask: str, first: Pair, second: Pair) -> Pair:
+        def one(a: Value, b: Value) -> Value:
+            a, b = self.words.best(a), self.words.best(b)
+            bounds = min(a.low, b.low), max(a.high, b.high)
+            return self.words.word(f"k_choose({mask}, {a.text}, {b.text})", *bounds)
+
+        return Pair(*map(one, first, second))
+
+    def _settled(self, total: Sum) -> Pair:
+        """Computes the products, and reduces their sum once."""
+        if not total.products:
+            return total.rest
+        words = self.words
+        words.make_room([pair for _, a, b in total.products for pair in zip(a, b, strict=True)])
+        words.make_room([(a[i], b[1 - i]) for _, a, b in total.products for i in (0, 1)])
+        re = im = ZERO
+        for sign, a, b in sorted(total.products, key=lambda product: -product[0]):
+            term = self._product(Pair(*map(words.best, a)), Pair(*map(words.best, b)))
+            re, im = words.wide_add(re, term.re, sign), words.wide_add(im, term.im, sign)
+        return self._add(Pair(words.reduce(re), words.reduce(im)), total.rest, 1)
+
+    def _product(self, a: Pair, b: Pair) -> Pair:
+        """In double words. A part that is known to be zero costs nothing."""
+        words, is_whole = self.words, ZERO not in (*a, *b)
+        if is_whole and a == b:
+            half = words.product(*a)
+            return Pair(words.difference_of_squares(*a), words.wide_add(half, half))
+        first, second = map(words.product, a, b)
+        real = words.wide_add(first, second, -1)
+        if is_whole and self.recipe.product == "karatsuba":
+            return Pair(real, words.karatsuba(a, b))
+        return Pair(real, words.crossed(a, b))

@@ -1,0 +1,47 @@
+"""The abstract element of F_{p^2}, and the tracer that hands its formulas to the prime back end."""
+
+from collections.abc import Callable
+from typing import Protocol, Self, TypeVar
+
+from gentune.backends.prime.writer import Writer
+from gentune.formulas.element import Mask
+from gentune.formulas.tracer import Traced, Tracer
+
+
+class Element(Protocol):
+    """An integer operand is a public constant of the field."""
+
+    def __add__(self, other: Self | int) -> Self: ...
+
+    def __sub__(self, other: Self) -> Self: ...
+
+    def __mul__(self, other: Self | int) -> Self: ...
+
+    def square(self, times: int = 1) -> Self: ...
+
+    def conjugate(self) -> Self: ...
+
+    def norm(self) -> Self:
+        """The product with the conjugate. It lies in F_p, where arithmetic costs less."""
+
+    def constant(self, value: int) -> Self: ...
+
+    def is_zero(self) -> Mask: ...
+
+    def unless(self, mask: Mask, other: Self) -> Self: ...
+
+
+E = TypeVar("E", bound=Element)
+
+
+class WordTracer(Tracer):
+    """Bounds cannot cross a call, so a formula becomes one run of statements on words."""
+
+    def __init__(self, writer: Callable[[], Writer]) -> None:
+        super().__init__()
+        self._writer = writer
+
+    def _allocate(
+        self, arguments: dict[str, Traced], results: dict[str, Traced]
+    ) -> tuple[list[str], int]:
+        return self._writer().formula(self._tape, arguments, results), 0
