@@ -29,7 +29,7 @@ def invert(a: E, curve: Genus2Curve) -> E:
         length = max(n for n in ones if digits.startswith("1" * n))
         power = power.square(len(rest) - len(digits) + length) * ones[length]
         rest = digits[length:]
-    return a.conjugate() * power
+    return power * a.conjugate()
 
 
 def scaled(a: E, b: E, c: E, d: E, factor: E) -> tuple[E, ...]:

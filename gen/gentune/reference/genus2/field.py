@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 PART_BITS = 64
 
@@ -15,6 +16,8 @@ class PrimeField:
     """The prime is 3 modulo 4, and below 2^64."""
 
     prime: int
+
+    byte_length: ClassVar[int] = 16
 
     def __str__(self) -> str:
         return f"F_p[i] / (i^2 + 1), p = {self.prime_text}"

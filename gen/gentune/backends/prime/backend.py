@@ -1,0 +1,42 @@
+"""The prime back end, as plans, the tuner and the reports see it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gentune import isa
+from gentune.backends.backend import Choices
+from gentune.backends.prime.recipe import Recipe, has_slack, options
+from gentune.isa import Isa
+from gentune.reference.genus2.field import PrimeField
+
+WORDS64 = replace(
+    isa.PORTABLE, ops={}, condition="NAME_BUILDS_MUL128", by_default="NAME_TRUSTS_MUL64"
+)
+WORDS32 = replace(isa.PORTABLE32, ops={}, by_default="!NAME_TRUSTS_MUL64")
+
+
+class Prime:
+    name = "prime"
+    isas: Sequence[Isa] = (WORDS64, WORDS32)
+
+    def lanes(self, isa: Isa) -> int:
+        return 1
+
+    def default_choices(self, field: PrimeField, isa: Isa) -> Choices:
+        """Where a product is one instruction, sparing one is not worth any others."""
+        special = options(field)["reduction"][0]
+        if isa.bits == 64:
+            is_quick = special == "pseudo-mersenne"
+            return Recipe(special if is_quick else "montgomery", "schoolbook", "sums").to_choices()
+        has_room = has_slack(field) or field.prime < 2**63
+        return Recipe(special, "karatsuba" if has_room else "schoolbook", "sums").to_choices()
+
+    def check_choices(self, field: PrimeField, isa: Isa, choices: object) -> Choices:
+        return Recipe.from_choices(field, choices).to_choices()
+
+    def describe(self, field: PrimeField, choices: Choices) -> str:
+        return f"({Recipe(**choices)})"
+
+    def product_cycles(self, field: PrimeField, isa: Isa) -> int:
+        """The cost model's guess, with the sums around a product."""
+        return (12 if has_slack(field) else 22) * (1 if isa.bits == 64 else 4)
