@@ -1,7 +1,7 @@
-/* What the public functions on curves share: buffers between routines, verdicts and wiping. */
+/* What the public functions on binary curves share: buffers between routines, and tests. */
 
-#include "NAME_context.h"
 #include "NAME_scalar.h"
+#include "NAME_verdicts.h"
 
 /* Arrays in the context for `count` items, the most that one turn of a long call takes. */
 typedef struct {
@@ -30,43 +30,14 @@ NAME_LOCAL void NAME_batch_open(NAME_batch *batch, NAME_context *ctx, size_t n) 
     batch->seeds = batch->flags + count;
 }
 
-NAME_INLINE void NAME_wipe_stack(void) { NAME_wipe_stack_top(NAME_STACK_WIPE_BYTES); }
-
 NAME_INLINE void NAME_batch_close(const NAME_batch *batch) {
     NAME_wipe(batch->products, batch->count * NAME_BATCH_USE);
     NAME_wipe_stack();
 }
 
-NAME_LOCAL void NAME_run_curve(NAME_context *ctx, int routine, uint8_t *out, const uint8_t *first,
-                               const uint8_t *second, size_t n) {
-    const NAME_job job = {out, {first, second}};
-    NAME_run(ctx, routine, &job, n);
-}
-
-NAME_INLINE uint32_t NAME_any_set(const uint8_t *bytes, size_t count) {
-    uint8_t any = 0;
-    for (size_t i = 0; i < count; i++) {
-        any |= bytes[i];
-    }
-    return NAME_is_nonzero(any);
-}
-
 /* Routines write infinity as 04 || 0 || 0. */
 NAME_LOCAL uint32_t NAME_is_finite(const uint8_t *point) {
     return NAME_any_set(point + 1, NAME_POINT_BYTES - 1);
-}
-
-/* Zeroes the outputs of rejected items. Returns 1 if there are none. */
-NAME_INLINE int NAME_conclude(uint8_t *out, size_t item_bytes, const uint8_t *ok, size_t n) {
-    uint32_t all = 1;
-    for (size_t i = 0; i < n; i++) {
-        const uint8_t mask = (uint8_t)NAME_opaque(0U - ok[i]);
-        for (size_t j = 0; j < item_bytes; j++) {
-            out[i * item_bytes + j] &= mask;
-        }
-        all &= ok[i];
-    }
-    return (int)all;
 }
 
 NAME_LOCAL NAME_NOINLINE void NAME_require_scalars(uint8_t *ok, const uint8_t *scalars,

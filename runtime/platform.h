@@ -114,6 +114,15 @@
 #endif
 #endif
 
+/* WebAssembly has the type, but multiplies it in a library. */
+#ifndef NAME_BUILDS_MUL128
+#if defined(__SIZEOF_INT128__) && NAME_WORD_BITS == 64 && !defined(__wasm__)
+#define NAME_BUILDS_MUL128 1
+#else
+#define NAME_BUILDS_MUL128 0
+#endif
+#endif
+
 /* Whether secrets may be multiplied as 64-bit integers unasked. Small AArch64 cores finish
  * early on short operands, and WebAssembly may run on one. */
 #ifndef NAME_TRUSTS_MUL64

@@ -21,7 +21,8 @@ static size_t array_size(const workload *w, size_t item_bytes) {
 static const char *fault_in(workload *w) {
     const operation *op = w->op;
     const size_t out_bytes = array_size(w, op->out_bytes);
-    for (size_t k = 0; k < MOST_INPUTS && op->in_bytes[k]; k++) {
+    const size_t first = strstr(op->name, "vartime") ? 1 : 0; /* its scalars are public */
+    for (size_t k = first; k < MOST_INPUTS && op->in_bytes[k]; k++) {
         MARK_SECRET(w->in[k], array_size(w, op->in_bytes[k]));
     }
     workload_run(w);

@@ -1,7 +1,7 @@
 import json
 from dataclasses import replace
 
-from gentune.inputs.catalog import catalog, find
+from gentune.inputs.catalog import every_curve, find
 from gentune.inputs.record import target_from_record
 from gentune.inputs.target import load_target
 from gentune.reports.catalog import print_list, print_target
@@ -11,7 +11,7 @@ def test_the_list_has_one_whole_line_a_curve(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "20")
     print_list(as_json=False)
     _, *rows = [line.split() for line in capsys.readouterr().out.splitlines()]
-    assert [row[0] for row in rows] == [target.name for target in catalog()]
+    assert [row[0] for row in rows] == [target.name for target in every_curve()]
     assert ["sect233k1", "K-233", "233", "232", "4", "1.3.132.0.26"] in rows
 
 
@@ -20,7 +20,7 @@ def test_the_json_list_holds_what_show_prints(capsys):
     records = json.loads(capsys.readouterr().out)
     print_target(find("B-233"), as_json=True)
     shown = json.loads(capsys.readouterr().out)
-    assert len(records) == len(catalog())
+    assert len(records) == len(every_curve())
     assert shown in records
     assert target_from_record(shown, "show") == find("B-233")
 

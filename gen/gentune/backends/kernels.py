@@ -2,15 +2,19 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import cast
 
 from gentune.backends.backend import Backend
 from gentune.backends.bitsliced.backend import Bitsliced
 from gentune.backends.clmul.backend import Clmul
 from gentune.backends.clmul.isas import PORTABLE32
+from gentune.backends.prime.backend import WORDS32, Prime
 from gentune.errors import InputError
 from gentune.isa import Isa
 
 BACKENDS: tuple[Backend, ...] = (Bitsliced(), Clmul())
+# By family of targets. Only binary code asks for more of a back end than its lanes and choices.
+_FAMILIES = {"binary": BACKENDS, "genus2": (cast(Backend, Prime()),)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,24 +35,38 @@ class Kernel:
         return self.backend.lanes(self.isa)
 
 
-KERNELS = {
-    kernel.name: kernel
-    for kernel in (Kernel(backend, isa) for backend in BACKENDS for isa in backend.isas)
+FAMILY_KERNELS = {
+    family: {k.name: k for each in backends for k in (Kernel(each, isa) for isa in each.isas)}
+    for family, backends in _FAMILIES.items()
 }
+KERNELS = FAMILY_KERNELS["binary"]
+ALL_KERNELS = {name: k for kernels in FAMILY_KERNELS.values() for name, k in kernels.items()}
+
+
+def check_selection(isas: Collection[str], backends: Collection[str]) -> None:
+    _refuse_unknown("back end", backends, (k.backend.name for k in ALL_KERNELS.values()))
+    _refuse_unknown("instruction set", isas, (n for k in ALL_KERNELS.values() for n in k.isa.names))
 
 
 def select_kernels(
-    isas: Collection[str] = (), backends: Collection[str] = (), usual: Collection[str] = ()
+    isas: Collection[str] = (),
+    backends: Collection[str] = (),
+    usual: Collection[str] = (),
+    family: str = "binary",
 ) -> list[Kernel]:
-    """The kernels that `--isa` and `--backend` name, with the portable fallback.
+    """The family's kernels that `--isa` and `--backend` name, with the portable fallback.
 
     Without `--isa`, the instruction sets are those of the `usual` kernels, if any are given.
     """
-    kernels = list(KERNELS.values())
-    _refuse_unknown("back end", backends, (backend.name for backend in BACKENDS))
-    _refuse_unknown("instruction set", isas, (n for k in kernels for n in k.isa.names))
+    check_selection(isas, backends)
+    kernels = list(FAMILY_KERNELS[family].values())
     if backends and "all" not in backends:
         kernels = [kernel for kernel in kernels if kernel.backend.name in backends]
+    if not kernels:
+        own = " or ".join(backend.name for backend in _FAMILIES[family])
+        raise InputError(
+            f"no chosen back end serves {family} targets.", f"Add {own} to --backend, or drop it."
+        )
     if isas:
         named = [k for k in kernels if "all" in isas or k.isa.names & set(isas)]
     else:
@@ -57,7 +75,7 @@ def select_kernels(
     bare = {k.backend for k in (kernels if isas else named)}
     bare -= {k.backend for k in named if "portable" in k.isa.names}
     # Where 64-bit multiplication may leak, the 32-bit kernel must be there to stand in.
-    fallbacks = [k for k in kernels if k.isa.name == "portable" or k.isa is PORTABLE32]
+    fallbacks = [k for k in kernels if k.isa.name == "portable" or k.isa in (PORTABLE32, WORDS32)]
     return [k for k in kernels if k in named or (k.backend in bare and k in fallbacks)]
 
 

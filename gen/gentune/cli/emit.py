@@ -23,7 +23,7 @@ def emit(arguments: Namespace) -> None:
         same = other.target.curve == given.target.curve
         taken = {k: e if same else borrowed(e, given.target) for k, e in other.kernels.items()}
         given = replace(other, target=given.target, kernels={**given.kernels, **taken})
-    kernels = select_kernels(arguments.isa, arguments.backend, given.kernels)
+    kernels = select_kernels(arguments.isa, arguments.backend, given.kernels, given.target.family)
     prefix = chosen_prefix(arguments, given)
     plan = complete_plan(with_methods(given, arguments), kernels, arguments.cpu, notify)
     bundle = make_bundle(plan, bundle_options(arguments, prefix, plan, kernels))

@@ -49,7 +49,7 @@ def bundle_options(
     """The flags are those that remake the bundle from its own plan.json."""
     lists = {}
     for isas, backends in _selections(arguments, kernels):
-        if set(select_kernels(isas, backends, plan.kernels)) == set(kernels):
+        if set(select_kernels(isas, backends, plan.kernels, plan.target.family)) == set(kernels):
             lists = {"--isa": isas, "--backend": backends}
             break
     lists["--ops"] = arguments.ops

@@ -1,12 +1,14 @@
 """Known answers for a bundle's self-test, from the reference arithmetic."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, singledispatch
+from typing import Any, NamedTuple
 
 from gentune.emit.operations import Operation
 from gentune.emit.orders import BIG, item_bytes, to_item
 from gentune.reference.functions import FieldFunctions
+from gentune.reference.genus2.functions import Genus2Functions
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.group_functions import GroupFunctions, is_accepted
 from gentune.reference.samples import samples
 from gentune.reference.target import Target
@@ -27,10 +29,7 @@ def self_tests(
 
 @lru_cache(maxsize=64)
 def known_answers(target: Target, op: Operation, order: str) -> Answers:
-    if op.needs_curve and target.curve:
-        function = getattr(GroupFunctions(target.curve), op.name)
-    else:
-        function = getattr(FieldFunctions(target.field), op.name.partition("_")[2])
+    function = _reference(target, op)
     columns = [samples(target, kind) for kind in op.inputs]
     if op.inputs == ("element", "element"):
         columns[1] = columns[1][-1:] + columns[1][:-1]
@@ -48,3 +47,15 @@ def known_answers(target: Target, op: Operation, order: str) -> Answers:
         for item, output in zip(items, outputs, strict=True)
     )
     return Answers([len(value) for value in items[0]], out_bytes, len(items), data)
+
+
+@singledispatch
+def _reference(target: Target, op: Operation) -> Any:
+    if op.needs_curve and target.curve:
+        return getattr(GroupFunctions(target.curve), op.name)
+    return getattr(FieldFunctions(target.field), op.name.partition("_")[2])
+
+
+@_reference.register
+def _(target: Genus2Target, op: Operation) -> Any:
+    return getattr(Genus2Functions(target.curve), op.name)

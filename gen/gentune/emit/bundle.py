@@ -8,12 +8,12 @@ from gentune import __version__
 from gentune.backends.backend import Table
 from gentune.backends.kernels import Kernel
 from gentune.backends.representation import representation
-from gentune.emit import orders
+from gentune.emit import genus2, orders
 from gentune.emit.answers import self_tests
 from gentune.emit.extras import licence_comment, programs, project_files
 from gentune.emit.includes import Files, guarded, with_runtime_headers
 from gentune.emit.kernel import KernelSource, kernel_source
-from gentune.emit.operations import select_operations
+from gentune.emit.operations import Operation, select_operations
 from gentune.emit.prune import pruned
 from gentune.emit.render import render, with_prefix
 from gentune.emit.routines import estimate, needs
@@ -52,28 +52,16 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
     target = plan.target
     ops = select_operations(target, options.ops)
     routines = list(dict.fromkeys(routine for op in ops for routine in op.routines))
-    sources = [
-        kernel_source(target, kernel, plan.kernels[kernel.name].choices, scheme, routines)
-        for kernel, scheme in schemes(plan, options.kernels).items()
-    ]
-    sources.sort(
-        key=lambda s: (routine_cost(plan, s, "block_mul").block / s.kernel.lanes, s.kernel.name)
-    )
+    folder, contents = _FAMILIES[target.family]
+    sources, own = contents(plan, options.kernels, ops, routines, options.order)
     values: dict[str, object] = {
         "target": target,
         "weaknesses": weaknesses(target),
         "field": target.field,
-        "modulus": poly.to_text(target.field.modulus),
         "curve": target.curve if any(op.needs_curve for op in ops) else None,
-        "scalars": target.curve and scalar_constants(target.curve),
         "ops": [op.name for op in ops],
-        "has_group": any(op.obstacle for op in ops),
         "routines": routines,
         "kernels": sources,
-        "costs": {
-            s.kernel.name: [routine_cost(plan, s, name, options.order) for name in routines]
-            for s in sources
-        },
         "context_header_bytes": CONTEXT_HEADER_BYTES,
         "context_bytes": [
             (source.kernel.isa.condition, 63 + CONTEXT_HEADER_BYTES + source.memory_bytes)
@@ -84,23 +72,57 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
         "order_meaning": orders.ORDERS[options.order],
         "item_bytes": orders.item_bytes(target.field, options.order),
         "single_header": options.single_header,
+        **own,
     }
 
     kernels = {f"NAME_{source.kernel.identifier}.c": source.text for source in sources}
-    library = {"NAME.h": render("public.h.j2", **values), "NAME_config.h": ""}
-    library = with_runtime_headers(library | kernels | {"NAME.c": render("api.c.j2", **values)})
+    library = {"NAME.h": render(f"{folder}public.h.j2", **values), "NAME_config.h": ""}
+    library = with_runtime_headers(
+        library | kernels | {"NAME.c": render(f"{folder}api.c.j2", **values)}
+    )
     if options.ops:
         library = pruned(library, kernels, [op.name for op in ops], routines)
     values["tables"] = tables = _tables_read(sources, library)
-    library["NAME_config.h"] = render("config.h.j2", **values)
+    library["NAME_config.h"] = render(f"{folder}config.h.j2", **values)
     if tables:
         library["NAME_tables.c"] = render("tables.c.j2", **values)
     if options.single_header:
         library = {"NAME.h": single_header(library, list(kernels))}
     read = {table.name for table in tables}
     sources = [replace(s, tables=[t for t in s.tables if t.name in read]) for s in sources]
-    files = _finished(library, programs(values), options)
+    files = _finished(library, programs(values, folder), options)
     return Bundle(files | {"plan.json": plan.to_json()}, sources)
+
+
+def _binary_contents(
+    plan: Plan,
+    kernels: Sequence[Kernel],
+    ops: Sequence[Operation],
+    routines: Sequence[str],
+    order: str,
+) -> tuple[list[KernelSource], dict[str, object]]:
+    """The kernels, the best for blocks first, and what else the templates need."""
+    target = plan.target
+    sources = [
+        kernel_source(target, kernel, plan.kernels[kernel.name].choices, scheme, routines)
+        for kernel, scheme in schemes(plan, kernels).items()
+    ]
+    sources.sort(
+        key=lambda s: (routine_cost(plan, s, "block_mul").block / s.kernel.lanes, s.kernel.name)
+    )
+    return sources, {
+        "modulus": poly.to_text(target.field.modulus),
+        "scalars": target.curve and scalar_constants(target.curve),
+        "has_group": any(op.obstacle for op in ops),
+        "costs": {
+            s.kernel.name: [routine_cost(plan, s, name, order) for name in routines]
+            for s in sources
+        },
+    }
+
+
+# For each family of targets: the folder of its templates, and what fills them.
+_FAMILIES = {"binary": ("", _binary_contents), "genus2": ("genus2/", genus2.contents)}
 
 
 def routine_cost(plan: Plan, source: KernelSource, routine: str, order: str = orders.BIG) -> Cost:

@@ -7,8 +7,8 @@ from gentune.emit.includes import Files
 from gentune.emit.render import render, runtime
 
 
-def programs(values: Mapping[str, object]) -> Files:
-    example = render("example.c.j2", **values)
+def programs(values: Mapping[str, object], folder: str) -> Files:
+    example = render(f"{folder}example.c.j2", **values)
     files = {
         "selftest/selftest.c": runtime("programs/selftest.c"),
         "selftest/workload.h": runtime("programs/workload.h"),

@@ -9,6 +9,7 @@ from gentune.backends.prime.backend import Prime
 from gentune.backends.prime.recipe import Recipe
 from gentune.backends.prime.writer import Writer
 from gentune.emit.kernel import KernelSource
+from gentune.emit.operations import Operation
 from gentune.emit.parts import Formula
 from gentune.emit.render import render
 from gentune.emit.scheme import Scheme
@@ -94,7 +95,11 @@ def method_candidates(plan: Plan, kernel: Kernel) -> list[Method]:
 
 
 def contents(
-    plan: Plan, kernels: Sequence[Kernel], routines: Sequence[str]
+    plan: Plan,
+    kernels: Sequence[Kernel],
+    ops: Sequence[Operation],
+    routines: Sequence[str],
+    order: str,
 ) -> tuple[list[KernelSource], dict[str, object]]:
     """The kernels, the fastest first, and what else the templates need."""
     costs = {k.name: [_cost(plan, k, routine) for routine in routines] for k in kernels}

@@ -1,7 +1,7 @@
 """Writes one kernel's C file: its field, its traced formulas and the loops around them."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gentune.backends.backend import Choices, FieldCode, Pair, Table, Usage
@@ -32,6 +32,8 @@ class KernelSource:
     tables: Sequence[Table]
     group: int  # the blocks that share an inversion
     memory_bytes: int
+    # The field operations of each C function that makes no calls for them.
+    tallies: Mapping[str, Mapping[str, int]] | None = None
 
 
 def kernel_source(

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import singledispatch
 
 from gentune.emit.routines import FIELD_ROUTINES
 from gentune.errors import InputError
 from gentune.inputs.messages import quoted
 from gentune.reference.curve import Curve
+from gentune.reference.genus2.curves import BuhlerKoblitzCurve
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.group import compression_obstacle, group_obstacle, hashing_obstacle
 from gentune.reference.target import Target
 
@@ -127,22 +130,37 @@ OPERATIONS = {
 }
 
 
+_BUHLER_KOBLITZ = "a Buhler-Koblitz curve, such as bk_p61"
+_VARTIME = _on_curve("point_mul_vartime", "vartime_base in_subgroup", "scalar point", "point")
+ALL_OPERATIONS = OPERATIONS | {_VARTIME.name: _VARTIME}  # with those that no binary curve has
+
+
 def select_operations(target: Target, names: Collection[str] = ()) -> list[Operation]:
     """The named operations, or all that the target has. Blocks always come with their packing."""
-    offered = [op for op in OPERATIONS.values() if not _lacked(target, op)]
+    offered = [op for op in ALL_OPERATIONS.values() if not _lacked(target, op)]
     for name in names:
         if name not in (op.name for op in offered):
-            known = OPERATIONS.get(name)
+            known = ALL_OPERATIONS.get(name)
             cause = f"needs {_lacked(target, known)}" if known else "is no known operation"
             choices = ", ".join(op.name for op in offered)
             raise InputError(f"{quoted(name)} {cause}.", f"Choose from: {choices}.")
     wanted = set(names)
-    if any(OPERATIONS[name].on_blocks for name in names):
+    if any(ALL_OPERATIONS[name].on_blocks for name in names):
         wanted |= {"block_pack", "block_unpack"}
     return [op for op in offered if op.name in wanted or not names]
 
 
+@singledispatch
 def _lacked(target: Target, op: Operation) -> str | None:
+    if op is _VARTIME:
+        return _BUHLER_KOBLITZ
     if target.curve is None:
         return "a curve, not a field" if op.needs_curve else None
     return op.obstacle(target.curve) if op.obstacle else None
+
+
+@_lacked.register
+def _(target: Genus2Target, op: Operation) -> str | None:
+    if op is _VARTIME:
+        return None if isinstance(target.curve, BuhlerKoblitzCurve) else _BUHLER_KOBLITZ
+    return None if op.name in ("point_mul", "point_mul_unchecked") else "a binary field"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 from gentune.backends.backend import Fusion, Usage
 from gentune.formulas.fusion import fuse
@@ -45,6 +45,9 @@ class Traced:
             return self + self.constant(other) if other else self
         return self._then("add", other)
 
+    def __sub__(self, other: "Traced") -> "Traced":
+        return self._then("sub", other)
+
     def __mul__(self, other: "Traced | int") -> "Traced":
         if not isinstance(other, int):
             return self._then("mul", other)
@@ -63,6 +66,9 @@ class Traced:
 
     def conjugate(self) -> "Traced":
         return self._then("conjugate")
+
+    def norm(self) -> "Traced":
+        return self._then("norm")
 
     def halves(self) -> tuple["Traced", "Traced"]:
         return self._then("part", detail=0), self._then("part", detail=1)
@@ -119,6 +125,8 @@ class Tracer:
     functions: list[Function] = field(default_factory=list)
     _tape: list[Traced] = field(default_factory=list)
 
+    context: ClassVar[tuple[str, ...]] = ("w",)  # the parameters that every function also takes
+
     def record(self, value: Traced) -> Traced:
         if (basis := self.usage.basis) and value.op.endswith(("set", "scale", "parity")):
             change = basis.mask if value.op.endswith("parity") else basis.element
@@ -146,7 +154,9 @@ class Tracer:
         summary = (getattr(formula, "func", formula).__doc__ or "").partition("\n")[0]
         statements, temporaries = self._allocate(arguments, results)
         mentioned = set(re.findall(r"(?<![>.])\b\w+", " ".join(statements)))
-        statements[:0] = [f"(void){key};" for key in (*arguments, "w") if key not in mentioned]
+        statements[:0] = [
+            f"(void){key};" for key in (*arguments, *self.context) if key not in mentioned
+        ]
         returns = "void" if outputs else "k_mask"
         self.functions.append(Function(name, returns, summary, parameters, statements, temporaries))
 

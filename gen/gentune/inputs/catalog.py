@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from gentune.data import data_folder
+from gentune.inputs import genus2
 from gentune.inputs.messages import did_you_mean
 from gentune.inputs.values import read_element
 from gentune.reference import poly
@@ -25,8 +26,12 @@ _RENAMED = {
 
 
 def catalog() -> list[Target]:
-    """Every named curve, smallest field first. Listing must be quick, so none is validated."""
+    """Every named binary curve, smallest field first. None is validated, so listing is quick."""
     return list(_entries())
+
+
+def every_curve() -> list[Target]:
+    return [*_entries(), *genus2.instances()]
 
 
 def find(name: str) -> Target | None:
@@ -41,11 +46,11 @@ def same_name(one: str, other: str) -> bool:
 
 
 def file_of(entry: Target) -> Path:
-    return data_folder("curves") / f"{entry.name}.toml"
+    return next(data_folder("curves").rglob(f"{entry.name}.toml"))
 
 
 def suggestion(name: str) -> str:
-    names = [label for entry in _entries() for label in (entry.name, *entry.aliases)]
+    names = [label for entry in every_curve() for label in (entry.name, *entry.aliases)]
     return did_you_mean(_plain(name), {_plain(label): label for label in names})
 
 
@@ -59,7 +64,7 @@ def _plain(name: str) -> str:
 def _by_spelling() -> dict[str, Target]:
     spellings = {
         _plain(label): entry
-        for entry in _entries()
+        for entry in every_curve()
         for label in (entry.name, *entry.aliases, entry.oid)
         if label
     }

@@ -123,7 +123,7 @@ def _validated(record: Record, origin: str, default_name: str, notify: Notify) -
                 "whose numbers differ; the file's numbers are used"
             )
     has_own_name = "name" in map(str.lower, record) and not catalog.find(target.name)
-    standard = next((entry for entry in catalog.catalog() if entry.curve == target.curve), None)
+    standard = next((each for each in catalog.every_curve() if each.curve == target.curve), None)
     if standard and not has_own_name:
         return standard
     # Other programs would take a borrowed OID at its word.

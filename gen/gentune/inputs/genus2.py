@@ -28,10 +28,6 @@ def instances() -> tuple[Genus2Target, ...]:
     return tuple(sorted(found, key=lambda t: (list(_MODELS).index(t.curve.model), t.field.prime)))
 
 
-def is_record(record: object) -> bool:
-    return isinstance(record, dict) and "model" in record and "prime" in record
-
-
 def to_record(target: Genus2Target) -> dict[str, object]:
     curve = target.curve
     record = {"name": target.name, "model": curve.model, "prime": hex(target.field.prime)}

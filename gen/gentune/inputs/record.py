@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import partial, singledispatch
 from typing import TypeVar
 
 from gentune.errors import InputError
-from gentune.inputs import values
+from gentune.inputs import genus2, values
 from gentune.inputs.messages import Notify, did_you_mean, ignore, located, quoted
 from gentune.inputs.validation import checked_curve, checked_tower, hasse_interval
 from gentune.reference.curve import Curve
@@ -29,6 +29,7 @@ T = TypeVar("T")
 Record = dict[str, object]
 
 
+@singledispatch
 def target_to_record(target: Target) -> dict[str, object]:
     record: dict[str, object] = {"name": target.name, "modulus": list(target.field.exponents)}
     if isinstance(target.field, Tower):
@@ -42,11 +43,17 @@ def target_to_record(target: Target) -> dict[str, object]:
     return record
 
 
+target_to_record.register(genus2.to_record)
+
+
 def target_from_record(
     record: object, origin: str, notify: Notify = ignore, default_name: str = ""
 ) -> Target:
     """Validate a record from `origin`, which every message names. No curve keys means a field."""
     with located(origin):
+        if isinstance(record, dict) and "model" in record and "prime" in record:
+            _check_version(record.get("version", 1))
+            return genus2.from_record(record)
         table = _checked_table(record)
         field = _read_field(table)
         curve = None

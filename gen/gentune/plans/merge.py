@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import InputError
 from gentune.inputs.messages import Notify, ignore
 from gentune.plans.plan import KernelPlan, Plan, described
@@ -38,5 +38,5 @@ def _precedence(name: str, entry: KernelPlan) -> tuple[bool, int]:
     """Measured entries come first. A portable kernel takes the slowest machine's: with a faster
     one's cycles it would look better than the slow machine's own vector kernels."""
     cost = entry.costs.get("block_mul")
-    slowness = cost.block if cost and "portable" in KERNELS[name].isa.names else 0
+    slowness = cost.block if cost and "portable" in ALL_KERNELS[name].isa.names else 0
     return not entry.measured_on, -slowness

@@ -1,14 +1,19 @@
 """The cost model's choices for a kernel, its representation among them."""
 
+from functools import singledispatch
+
 from gentune.backends.backend import Choices
 from gentune.backends.kernels import Kernel
+from gentune.backends.prime.backend import Prime
 from gentune.backends.representation import (
     MOST_TERMS,
     Representation,
     alternatives,
     basis_seconds,
+    check_representation,
     representation,
 )
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.target import Target
 
 _MOST_SECONDS = 3
@@ -33,6 +38,7 @@ def modelled_in(kernel: Kernel, chosen: Representation) -> Choices:
     return {**kernel.backend.default_choices(chosen.inner, kernel.isa), **chosen.to_choices()}
 
 
+@singledispatch
 def modelled_choices(target: Target, kernel: Kernel) -> Choices:
     """Only a dense modulus is replaced without a measurement."""
     field = target.field
@@ -46,3 +52,21 @@ def modelled_choices(target: Target, kernel: Kernel) -> Choices:
     return modelled_in(
         kernel, min(representations(target, kernel, _MOST_SECONDS, False), key=cycles)
     )
+
+
+@singledispatch
+def checked_choices(target: Target, kernel: Kernel, choices: object) -> Choices:
+    """Those of a plan, in canonical form. Raises ValueError, saying what is wrong."""
+    field, backend = target.field, kernel.backend
+    chosen = check_representation(field, choices, backend.widest(field))
+    return {**backend.check_choices(field, kernel.isa, choices), **chosen.to_choices()}
+
+
+@modelled_choices.register
+def _(target: Genus2Target, kernel: Kernel) -> Choices:
+    return Prime().default_choices(target.field, kernel.isa)
+
+
+@checked_choices.register
+def _(target: Genus2Target, kernel: Kernel, choices: object) -> Choices:
+    return Prime().check_choices(target.field, kernel.isa, choices)

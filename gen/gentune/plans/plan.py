@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gentune.backends.backend import Choices
-from gentune.backends.kernels import KERNELS
-from gentune.backends.representation import check_representation
+from gentune.backends.kernels import FAMILY_KERNELS
 from gentune.errors import InputError
 from gentune.inputs.messages import located, quoted
 from gentune.inputs.record import target_from_record, target_to_record
 from gentune.inputs.text_file import read_text
 from gentune.plans.methods import Method, parse_method
-from gentune.reference import poly
+from gentune.plans.modelled import checked_choices
 from gentune.reference.target import Target
 
 FORMAT = "gen-tune plan"
@@ -125,12 +124,12 @@ def read_plan(path: Path) -> Plan:
 def read_kernels(entries: object, target: Target) -> dict[str, KernelPlan]:
     if not isinstance(entries, dict) or not entries:
         raise InputError("the plan is damaged: it lists no kernels", _REMAKE)
-    kernels = {}
+    kernels, known = {}, FAMILY_KERNELS[target.family]
     for name, entry in entries.items():
-        if name not in KERNELS:
+        if name not in known:
             raise InputError(
                 f"the plan names the unknown kernel {quoted(name)}",
-                f"The kernels are {', '.join(KERNELS)}. A newer gen-tune may know more.",
+                f"The kernels are {', '.join(known)}. A newer gen-tune may know more.",
             )
         try:
             kernels[name] = _read_kernel(name, entry, target)
@@ -147,10 +146,7 @@ def _read_kernel(name: str, entry: object, target: Target) -> KernelPlan:
             measured_on = None
         case _:
             raise ValueError("it needs `origin`, `choices`, `cycles` and, if measured, `cpu`")
-    kernel = KERNELS[name]
-    chosen = check_representation(target.field, choices, kernel.backend.widest(target.field))
-    checked = {**kernel.backend.check_choices(target.field, kernel.isa, choices)}
-    checked |= chosen.to_choices()
+    checked = checked_choices(target, FAMILY_KERNELS[target.family][name], choices)
     costs = {routine: _read_cost(routine, cost) for routine, cost in cycles.items()}
     named = entry.get("methods", {}) if isinstance(entry, dict) else {}
     if not isinstance(named, dict):
@@ -175,5 +171,4 @@ def require_same_field(plan: Plan, origin: Path, target: Target) -> None:
 
 
 def described(target: Target) -> str:
-    tower = "a tower over " * (target.field != target.field.base)
-    return f"{quoted(target.name)} ({tower}{poly.to_text(target.field.modulus)})"
+    return f"{quoted(target.name)} ({target.field_text})"

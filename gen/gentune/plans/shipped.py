@@ -80,7 +80,7 @@ def _plans_over(folder: Path, target: Target) -> list[tuple[Path, object]]:
     for path in folder.glob("*.json"):
         document = json.loads(path.read_text("utf-8"))
         theirs = document["target"]
-        if all(theirs.get(key) == record.get(key) for key in ("modulus", "tower")):
+        if all(theirs.get(key) == record.get(key) for key in ("modulus", "tower", "prime")):
             is_unlike = (theirs.get("b") == "0x1") != (record.get("b") == "0x1")
             ranked.append((path.stem != target.name, is_unlike, path, document["kernels"]))
     return [entry[2:] for entry in sorted(ranked)]

@@ -2,14 +2,17 @@
 same odd number of items, so that each item visits every lane."""
 
 import hashlib
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 
 from gentune.reference.curve import Curve
 from gentune.reference.functions import CurveFunctions, multiple, seed_bytes
+from gentune.reference.genus2.functions import genus2_samples
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.group_samples import group_samples
 from gentune.reference.target import Target
 
 
+@singledispatch
 def samples(target: Target, kind: str) -> list[bytes]:
     if kind != "element":
         assert target.curve
@@ -17,6 +20,11 @@ def samples(target: Target, kind: str) -> list[bytes]:
     width, top = target.field.byte_length, target.field.element(1 << target.field.degree - 1)
     edges = [x.to_bytes(width) for x in (256**width - 1, 1, 0, top)]
     return [_noise(i, width) for i in range(3)] + edges
+
+
+@samples.register
+def _(target: Genus2Target, kind: str) -> list[bytes]:
+    return genus2_samples(target.curve)[kind]
 
 
 def _noise(label: int, width: int) -> bytes:

@@ -1,7 +1,9 @@
 """What code is generated for."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
+from gentune.reference import poly
 from gentune.reference.curve import Curve
 from gentune.reference.field import Field
 
@@ -16,6 +18,17 @@ class Target:
     aliases: tuple[str, ...] = ()
     oid: str = ""
     source: str = ""
+
+    family: ClassVar[str] = "binary"
+
+    @property
+    def field_text(self) -> str:
+        return "a tower over " * (self.field != self.field.base) + poly.to_text(self.field.modulus)
+
+    @property
+    def security_bits(self) -> int | None:
+        """Against generic attacks on the curve."""
+        return self.curve.order.bit_length() // 2 if self.curve else None
 
 
 def field_name(field: Field) -> str:

@@ -1,5 +1,8 @@
 """Known reasons why discrete logarithms on a sound curve may be too easy."""
 
+from functools import singledispatch
+
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.primes import is_prime
 from gentune.reference.target import Target
 
@@ -8,6 +11,7 @@ _LEAST_ORDER_BITS = 224
 _LEAST_EMBEDDING_DEGREE = 100
 
 
+@singledispatch
 def weaknesses(target: Target) -> list[str]:
     """Sentences in plain ASCII. An empty list is no proof of security."""
     if target.curve is None:
@@ -34,3 +38,12 @@ def weaknesses(target: Target) -> list[str]:
             )
             break
     return found
+
+
+@weaknesses.register
+def _(target: Genus2Target) -> list[str]:
+    return [
+        f"This curve gives about {target.security_bits} bits of security, under the "
+        f"{_LEAST_ORDER_BITS // 2} that new keys need. Its field is open to Weil descent and index "
+        f"calculus, which its authors put at 2^{int(target.curve.index_calculus_bits)} steps."
+    ]

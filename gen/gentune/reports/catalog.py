@@ -2,12 +2,14 @@
 
 import json
 import sys
+from functools import singledispatch
 
 from rich.table import Table
 
-from gentune.inputs.catalog import catalog
+from gentune.inputs.catalog import every_curve
 from gentune.inputs.record import target_to_record
 from gentune.reference import poly
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.target import Target
 from gentune.reference.weakness import weaknesses
 from gentune.reports.console import print_table
@@ -15,15 +17,15 @@ from gentune.reports.console import print_table
 
 def print_list(as_json: bool) -> None:
     if as_json:
-        print(json.dumps([_described(target) for target in catalog()], indent=2))
+        print(json.dumps([_described(target) for target in every_curve()], indent=2))
         return
     table = Table(box=None, pad_edge=False)
     for heading in ("name", "aliases", "m", "order bits", "cofactor", "OID"):
         numeric = heading in ("m", "order bits", "cofactor")
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    for target in catalog():
+    for target in every_curve():
         assert target.curve
-        numbers = (target.field.degree, target.curve.order.bit_length(), target.curve.cofactor)
+        numbers = (_field_size(target), target.curve.order.bit_length(), target.curve.cofactor)
         table.add_row(target.name, ", ".join(target.aliases), *map(str, numbers), target.oid)
     print_table(table)
 
@@ -53,6 +55,17 @@ def _described(target: Target) -> dict[str, object]:
     return target_to_record(target) | given | {"warnings": weaknesses(target)}
 
 
+@singledispatch
+def _field_size(target: Target) -> str:
+    return str(target.field.degree)
+
+
+@_field_size.register
+def _(target: Genus2Target) -> str:
+    return f"p{target.field.prime.bit_length()}^2"
+
+
+@singledispatch
 def _facts(target: Target) -> dict[str, str]:
     field = target.field
     facts = {
@@ -74,3 +87,17 @@ def _facts(target: Target) -> dict[str, str]:
             f"{curve.point_bytes}-byte points"
         )
     return facts
+
+
+@_facts.register
+def _(target: Genus2Target) -> dict[str, str]:
+    curve, record = target.curve, target_to_record(target)
+    return {
+        "name": target.name,
+        "source": target.source,
+        "field": f"{target.field}; [re, im] is re + im*i",
+        "curve": curve.equation,
+        **{key: str(value).replace("'", "") for key, value in record.items() if key != "name"},
+        "sizes": f"{curve.order.bit_length()}-bit order, {curve.scalar_bytes}-byte scalars, "
+        f"{curve.point_bytes}-byte points",
+    }

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import ToolError
 from gentune.toolchain.compiler import Compiler, find_clang, run, usable_cores
 from gentune.toolchain.machine import workshop
@@ -45,7 +45,9 @@ class Checker:
         # Kernels that will not run need only link, and instrumenting them is slow.
         prefix = bundle_prefix(bundle)
         idle = {
-            bundle / f"{prefix}_{k.identifier}.c" for n, k in KERNELS.items() if n not in kernels
+            bundle / f"{prefix}_{k.identifier}.c"
+            for n, k in ALL_KERNELS.items()
+            if n not in kernels
         }
         sources = set(bundle.glob("*.c"))
         objects = self.compiler.compile(sorted(sources - idle), folder, flags)

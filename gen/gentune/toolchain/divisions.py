@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import ToolError
 from gentune.toolchain.compiler import Compiler
 from gentune.toolchain.constant_time import Unavailable, bundle_prefix, needed_clang
@@ -80,7 +80,7 @@ def scan(bundle: Path, compiler: Compiler, architecture: str) -> list[str]:
             "\n".join([*found[:_SHOWN], advice]),
         )
     strings = set(re.findall(r'\.(?:asci[iz]|string)\s+"([\w-]+)', "".join(listings)))
-    return [name for name in KERNELS if name in strings]
+    return [name for name in ALL_KERNELS if name in strings]
 
 
 def divisions_in(listing: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import archspec.cpu
 
-from gentune.backends.kernels import KERNELS, Kernel
+from gentune.backends.kernels import ALL_KERNELS, KERNELS, Kernel
 from gentune.emit.render import render, runtime
 from gentune.errors import ToolError
 from gentune.toolchain.compiler import Compiler, Timeout, find_compiler
@@ -39,7 +39,9 @@ class Machine:
     def facts(self) -> Facts:
         """What a small program finds out where it runs; see templates/probe.c.j2."""
         files = support_headers() | {"identify.h": runtime("programs/identify.h")}
-        with workshop(files | {"probe.c": render("probe.c.j2", kernels=KERNELS.values())}) as home:
+        with workshop(
+            files | {"probe.c": render("probe.c.j2", kernels=ALL_KERNELS.values())}
+        ) as home:
             lines = self.output(self.compiler.link([home / "probe.c"], home / "probe")).splitlines()
         facts: dict[str, list[str]] = {}
         for key, _, value in (line.partition(":") for line in lines):
@@ -73,8 +75,12 @@ class Machine:
 
     @cached_property
     def kernels(self) -> Sequence[Kernel]:
-        """Those that the compiler builds and the CPU runs, found as a bundle finds them."""
-        return [k for k in KERNELS.values() if k.name in self.facts.get("kernel", ())]
+        """The binary kernels that it runs."""
+        return list(filter(self.runs, KERNELS.values()))
+
+    def runs(self, kernel: Kernel) -> bool:
+        """Whether the compiler builds it and the CPU runs it, found as a bundle finds it."""
+        return kernel.name in self.facts.get("kernel", ())
 
     def run(self, program: Path, seconds: float = 0) -> "subprocess.CompletedProcess[str]":
         return self.runner.run(program, seconds)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import InputError, ToolError
 from gentune.toolchain.machine import Machine, workshop
 
@@ -10,7 +10,7 @@ from gentune.toolchain.machine import Machine, workshop
 def bundle_kernels(bundle: Path) -> list[str]:
     """The kernels that a bundle holds, which may be fewer than those of its plan."""
     answers = selftest_file(bundle, "answers.h").read_text("utf-8", errors="replace")
-    return [name for name in KERNELS if f'"{name}"' in answers]
+    return [name for name in ALL_KERNELS if f'"{name}"' in answers]
 
 
 def run_selftest(bundle: Path, machine: Machine) -> list[str]:

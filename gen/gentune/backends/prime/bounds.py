@@ -262,7 +262,8 @@ class UnsignedWords(Words):
         if self.can_reduce(0, most) and all(self.fits(*sum_bounds(*pair, 1)) for pair in (a, b)):
             return self._exact_karatsuba(a, b)
         whole = self._roomy_product(self.add(*a), self.add(*b))
-        return self.wide_add(whole, self.wide_add(*map(self.product, a, b)), -1)
+        first, second = map(self.product, a, b)
+        return self.wide_add(whole, self.wide_add(first, second), -1)
 
     def difference_of_squares(self, a: Value, b: Value) -> Value:
         return self._roomy_product(self.add(a, b), self.add(a, b, -1))

@@ -48,7 +48,9 @@ class WordTracer(Tracer):
     @property
     def tallies(self) -> dict[str, Counter[str]]:
         """How often each C function does each operation. A `norm` stands for its inversion."""
-        return {f"k_{f.name}": counts for f, counts in zip(self.functions, self._counts, strict=True)}
+        return {
+            f"k_{f.name}": counts for f, counts in zip(self.functions, self._counts, strict=True)
+        }
 
     def _allocate(
         self, arguments: dict[str, Traced], results: dict[str, Traced]

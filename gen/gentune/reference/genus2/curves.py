@@ -8,7 +8,14 @@ from itertools import count
 from typing import ClassVar
 
 from gentune.reference.genus2.field import PrimeField, parts
-from gentune.reference.genus2.jacobian import NEUTRAL, Divisor, Jacobian, Polynomials, trimmed
+from gentune.reference.genus2.jacobian import (
+    NEUTRAL,
+    Divisor,
+    Jacobian,
+    Polynomial,
+    Polynomials,
+    trimmed,
+)
 from gentune.reference.genus2.lattice import DIMENSION, Lattice
 
 Point = tuple[int, ...]
@@ -41,7 +48,7 @@ class Genus2Curve(ABC):
     def index_calculus_bits(self) -> float:
         """The paper's lower estimate for Gaudry's attack: p^(3/2) 2^12 log p."""
         bits = math.log2(self.field.prime)
-        return 1.5 * bits + 12 + math.log2(bits)
+        return 1.5 * bits + 12 + math.log2(bits) - 1e-9  # a float rounds p up to 2^64
 
     def encode(self, point: Point) -> bytes:
         return b"".join(part.to_bytes(8) for value in point for part in parts(value))
@@ -159,7 +166,8 @@ class KummerSurface(Genus2Curve):
     def to_divisor(self, point: Point) -> tuple[Jacobian, Divisor]:
         """Raises ValueError for the rare points whose u has a root at 0 or at infinity."""
         field, ring = self.field, Polynomials(self.field)
-        f = reduce(ring.mul, ((field.sub(0, root), 1) for root in (0, 1, *self.rosenhain)))
+        factors: list[Polynomial] = [(field.sub(0, root), 1) for root in (0, 1, *self.rosenhain)]
+        f = reduce(ring.mul, factors)
         first, second, third, fourth = _solve(field, self._matrix, point)
         if not (first or second or third):
             return Jacobian(field, f), NEUTRAL

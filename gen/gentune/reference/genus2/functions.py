@@ -30,6 +30,7 @@ _has_prime_order = lru_cache(maxsize=256)(Genus2Curve.has_prime_order)
 _multiple = lru_cache(maxsize=4096)(Genus2Curve.multiply)
 
 
+@lru_cache(maxsize=16)
 def genus2_samples(curve: Genus2Curve) -> dict[str, list[bytes]]:
     """A random item, then the edges."""
     n, width = curve.order, curve.scalar_bytes
