@@ -10,7 +10,7 @@ import archspec.cpu
 
 import gentune
 from gentune.api.cache import cached_library
-from gentune.backends.kernels import Kernel
+from gentune.backends.kernels import FAMILY_KERNELS, Kernel
 from gentune.data import data_folder
 from gentune.emit.bundle import Options, make_bundle
 from gentune.errors import InputError
@@ -35,10 +35,11 @@ def shared_library(
     return cached_library(key, partial(_build, plan, ops, order, kernel, machine))
 
 
-def usable_kernels(machine: Machine, name: str | None) -> Sequence[Kernel]:
-    kernels = [kernel for kernel in machine.kernels if name in (None, kernel.name)]
+def usable_kernels(machine: Machine, name: str | None, family: str = "binary") -> Sequence[Kernel]:
+    runnable = list(filter(machine.runs, FAMILY_KERNELS[family].values()))
+    kernels = [kernel for kernel in runnable if name in (None, kernel.name)]
     if not kernels:
-        choices = ", ".join(kernel.name for kernel in machine.kernels)
+        choices = ", ".join(kernel.name for kernel in runnable)
         raise InputError(
             f"{quoted(str(name))} is no kernel that runs here.", f"Choose from: {choices}."
         )
@@ -48,7 +49,7 @@ def usable_kernels(machine: Machine, name: str | None) -> Sequence[Kernel]:
 def _build(
     given: Plan, ops: Sequence[str], order: str, kernel: str | None, machine: Machine, folder: Path
 ) -> Path:
-    kernels, compiler = usable_kernels(machine, kernel), machine.compiler
+    kernels, compiler = usable_kernels(machine, kernel, given.target.family), machine.compiler
     options = Options(PREFIX, kernels, ops, order=order)
     put_files(folder, make_bundle(complete_plan(given, kernels), options).files)
     objects = compiler.compile(sorted(folder.glob("*.c")), folder, ["-fPIC"])

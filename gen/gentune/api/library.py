@@ -66,7 +66,9 @@ class Library:
         self.order = request.order or ("uint" if orders.fits_uint(field) else orders.BIG)
         orders.check_order(field, self.order)
         self._width = orders.item_bytes(field, self.order)
-        self._elements = Integers(self._width) if self.order == "uint" else Rows(self._width)
+        form = Integers(self._width) if self.order == "uint" else Rows(self._width)
+        has_field = not all(op.needs_curve for op in select_operations(self.target))
+        self._form = form if has_field else None
 
         # Curves are always big-endian, so a field in another order is a bundle of its own.
         bundles: dict[str, list[Operation]] = {}
@@ -80,8 +82,14 @@ class Library:
             names = [op.name for op in ops]
             native = Native(shared_library(plan, names, order, request.kernel, request.cc))
             for op in ops:
-                vars(self).update(methods_of(op, self.target, native, self._elements))
+                vars(self).update(methods_of(op, self.target, native, form))
         self.kernels = native.kernels
+
+    @property
+    def _elements(self) -> Integers | Rows:
+        if self._form is None:
+            raise TypeError(f"{self.target.name} has no functions on field elements")
+        return self._form
 
     def add(self, a: ArrayLike, b: ArrayLike) -> Array:
         """The sum of field elements: their XOR, which is reduced if they are."""

@@ -19,6 +19,7 @@ from gentune.toolchain.race import Track
 from gentune.toolchain.workloads import Workload, workload_cases
 
 _LONG_CALLS = (10_000, 100_000)
+Overview = dict[str, str | float | None]  # a target's row in a table of all that were timed
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Benchmark:
     figures: list[Figure]
     routes: list[Route]
     papers: list[gls.PaperRow]
+    overview: Overview | None = None
 
 
 def benchmark(

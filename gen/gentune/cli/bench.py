@@ -4,23 +4,27 @@ import shlex
 import sys
 from argparse import Namespace
 
-from gentune.bench.measure import benchmark
+from gentune.bench import genus2, measure
 from gentune.cli.console import notify
 from gentune.cli.options import load_target_or_plan, with_methods
 from gentune.cli.tune import timeable_kernels, timing_machine
 from gentune.plans.shipped import complete_plan
-from gentune.reports.bench import print_benchmark, print_json
+from gentune.reports.bench import print_benchmark, print_json, print_overview
 from gentune.toolchain.machine import find_machine, workshop
 from gentune.toolchain.race import Track
+
+_BENCHMARKS = {"binary": measure.benchmark, "genus2": genus2.benchmark}
 
 
 def bench(arguments: Namespace) -> None:
     plans = [load_target_or_plan(text) for text in arguments.targets]
     machine = timing_machine(find_machine(arguments.cc, arguments.runner))
     again = ["gen-tune", "bench", *arguments.targets, "--isa", ",".join(arguments.isa)]
-    kernels = timeable_kernels(machine, arguments, shlex.join(again))
+    families = dict.fromkeys(plan.target.family for plan in plans)
+    timeable = {f: timeable_kernels(machine, arguments, shlex.join(again), "", f) for f in families}
     benchmarks = []
     for given in plans:
+        kernels, benchmark = timeable[given.target.family], _BENCHMARKS[given.target.family]
         plan = complete_plan(with_methods(given, arguments), kernels, notify=notify)
         with workshop({}) as folder:
             track = Track(machine, folder)
@@ -30,3 +34,5 @@ def bench(arguments: Namespace) -> None:
             print_benchmark(benchmarks[-1])
     if arguments.json:
         print_json(benchmarks, shlex.join(["gen-tune", *sys.argv[1:]]))
+    else:
+        print_overview(benchmarks)

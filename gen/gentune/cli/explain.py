@@ -21,7 +21,7 @@ def explain(arguments: Namespace) -> None:
     if text.strip() and not catalog.find(text) and Path(text).is_dir():
         text = str(Path(text) / "plan.json")
     given = load_target_or_plan(text)
-    kernels = select_kernels(arguments.isa, arguments.backend, given.kernels)
+    kernels = select_kernels(arguments.isa, arguments.backend, given.kernels, given.target.family)
     plan = complete_plan(given, kernels, arguments.cpu)
     measured = [kernel for kernel in kernels if plan.kernels[kernel.name].measured_on]
     named = [kernel for kernel in kernels if kernel.isa.name in arguments.isa]

@@ -1,7 +1,7 @@
 """The commands `compare`, `sweep` and `report`."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from gentune.backends.kernels import select_kernels
@@ -10,9 +10,10 @@ from gentune.cli.lab import command_line, open_lab, selection
 from gentune.cli.options import load_target_or_plan, with_methods
 from gentune.cli.tune import timeable_kernels, timing_machine
 from gentune.emit.folder import check_writable
-from gentune.emit.operations import OPERATIONS
+from gentune.emit.operations import ALL_OPERATIONS
 from gentune.errors import InputError
-from gentune.inputs.catalog import catalog
+from gentune.inputs.catalog import every_curve
+from gentune.inputs.genus2 import instances
 from gentune.inputs.messages import quoted
 from gentune.inputs.validation import check_degree
 from gentune.plans.plan import Plan
@@ -32,8 +33,8 @@ from gentune.toolchain.machine import Model
 
 
 def compare(arguments: Namespace) -> None:
-    _check_setting(arguments, "compare")
     plans = _named_plans(arguments)
+    _check_setting(arguments, "compare", {plan.target.family for plan in plans.values()})
     settings = Settings(
         selection(arguments), tuple(arguments.ops), arguments.widths, arguments.seconds
     )
@@ -41,7 +42,7 @@ def compare(arguments: Namespace) -> None:
     own = [CompareTarget(name, plan, settings, command) for name, plan in plans.items()]
     ops = list(dict.fromkeys(op for job in own for op in job.ops))
     jobs: list[Job[Results]] = [*own]
-    if any(OPERATIONS[op].needs_curve for op in ops):
+    if any(ALL_OPERATIONS[op].needs_curve for op in ops):
         jobs.append(ComparePrimeCurves(ops, arguments.seconds, command))
     journal = Journal[Results](arguments.output / "compare-unfinished.jsonl", Results)
     with open_lab(arguments) as lab:
@@ -56,7 +57,7 @@ def sweep(arguments: Namespace) -> None:
     for span in arguments.sizes:
         check_degree(span[0])
         check_degree(span[-1])
-    _check_setting(arguments, "sweep")
+    _check_setting(arguments, "sweep", ["binary"])
     sizes = sorted({m for span in arguments.sizes for m in (*span[:: arguments.step], span[-1])})
     command = command_line(arguments)
     jobs = [SweepField(m, selection(arguments), arguments.budget, command) for m in sizes]
@@ -104,19 +105,21 @@ def _joined(kind: Format[R], arguments: Namespace) -> list[R]:
     return list(dict.fromkeys(each for path in paths if path.is_file() for each in kind.read(path)))
 
 
-def _check_setting(arguments: Namespace, command: str) -> None:
+def _check_setting(arguments: Namespace, command: str, families: Collection[str]) -> None:
     """All that can be refused before the long work."""
-    select_kernels(arguments.isa, arguments.backend)
+    for family in families:
+        select_kernels(arguments.isa, arguments.backend, family=family)
     check_writable(arguments.output)
     study.refuse_foreign(arguments.output, command)
     if arguments.scheduler is None:
         machine = timing_machine(machine_for(arguments.cc, arguments.runner))
-        timeable_kernels(machine, arguments, command_line(arguments))
+        for family in families:
+            timeable_kernels(machine, arguments, command_line(arguments), family=family)
 
 
 def _named_plans(arguments: Namespace) -> dict[str, Plan]:
     """By canonical name. A second plan under one name goes by the argument that gave it."""
-    known = [op.name for op in OPERATIONS.values() if op.inputs]
+    known = [op.name for op in ALL_OPERATIONS.values() if op.inputs]
     if unknown := [name for name in arguments.ops if name not in (*known, "all")]:
         raise InputError(
             f"{quoted(unknown[0])} is no operation that can be timed.",
@@ -136,7 +139,9 @@ def _named_plans(arguments: Namespace) -> dict[str, Plan]:
 def _expanded(texts: Sequence[str]) -> Iterator[str]:
     for text in texts:
         if text.lower() == "all":
-            yield from (target.name for target in catalog())
+            yield from (target.name for target in every_curve())
+        elif text.lower() == "genus2":
+            yield from (target.name for target in instances())
         elif text.lower() == "nist":
             yield from (f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB")
         else:

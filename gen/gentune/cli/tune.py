@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS, Kernel, select_kernels
+from gentune.backends.kernels import ALL_KERNELS, Kernel, check_selection, select_kernels
 from gentune.cli.console import notify, progress
 from gentune.cli.lab import open_lab, selection
 from gentune.cli.options import bundle_options, chosen_prefix, load_target_or_plan, with_methods
@@ -49,7 +49,11 @@ def tune(arguments: Namespace) -> None:
         words = ["gen-tune", "tune", arguments.target, "--isa", ",".join(arguments.isa)]
         command, output = shlex.join(words), shlex.join(["-o", str(arguments.output)])
         timed = timeable_kernels(
-            machine, arguments, f"{command} {output}", f"{command} --estimate {output}"
+            machine,
+            arguments,
+            f"{command} {output}",
+            f"{command} --estimate {output}",
+            given.target.family,
         )
         plan, rows = _measure(given, timed, machine, exhaustive, deadline)
 
@@ -65,7 +69,7 @@ def _tune_on_cluster(arguments: Namespace, prefix: str, job: TuneTarget) -> None
         raise InputError(
             "--scheduler times on its workers, and --estimate times none.", "Drop one."
         )
-    select_kernels(arguments.isa, arguments.backend)
+    check_selection(arguments.isa, arguments.backend)
     with open_lab(arguments) as lab:
         names = folder_names(lab.models)
         for model, (plan, rows) in run_on(lab, lab.models, job).items():
@@ -83,7 +87,7 @@ def _deliver(
     cpu: str,
     selftest: Callable[[Files], list[str]],
 ) -> None:
-    kernels = [kernel for kernel in KERNELS.values() if kernel.name in plan.kernels]
+    kernels = [kernel for kernel in ALL_KERNELS.values() if kernel.name in plan.kernels]
     files = make_bundle(plan, bundle_options(arguments, prefix, plan, kernels)).files
     passed = selftest(files)
     files |= ranking_files(rows, f"{plan.target.name} on {cpu}", notify)
@@ -106,14 +110,16 @@ def timing_machine(machine: Machine) -> Machine:
 
 
 def timeable_kernels(
-    machine: Machine, arguments: Namespace, measure: str, estimate: str = ""
+    machine: Machine, arguments: Namespace, measure: str, estimate: str = "", family: str = "binary"
 ) -> list[Kernel]:
     """The chosen kernels that the machine runs. Each instruction set named must give one.
 
     `measure` and `estimate` are the commands to suggest otherwise.
     """
-    chosen = select_kernels(arguments.isa, arguments.backend)
-    kernels = [kernel for kernel in chosen if kernel in machine.kernels]
+    chosen = select_kernels(arguments.isa, arguments.backend, family=family)
+    kernels = list(filter(machine.runs, chosen))
+    if all("portable" in kernel.isa.names for kernel in select_kernels(family=family)):
+        return kernels  # they serve every instruction set
     for name in arguments.isa:
         # A name also selects older kernels as fallbacks, but those alone do not satisfy it.
         exact = [kernel for kernel in select_kernels() if kernel.isa.name == name]
@@ -150,9 +156,9 @@ def _machine(arguments: Namespace) -> Machine | None:
 
 
 def _estimate(arguments: Namespace, given: Plan, machine: Machine | None) -> Plan:
-    kernels = select_kernels(arguments.isa, arguments.backend)
+    kernels = select_kernels(arguments.isa, arguments.backend, family=given.target.family)
     if machine and not arguments.isa:
-        kernels = [kernel for kernel in kernels if kernel in machine.kernels]
+        kernels = list(filter(machine.runs, kernels))
     if machine and machine.emulator:
         notify(f"note: programs run under an emulator ({machine.emulator}), so nothing is timed")
     notify(f"estimating {given.target.name} with the cost model")

@@ -1,8 +1,9 @@
 """Assembles the files of a bundle."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gentune import __version__
 from gentune.backends.backend import Table
@@ -21,7 +22,7 @@ from gentune.emit.scalars import scalar_constants
 from gentune.emit.scheme import method_for, schemes
 from gentune.emit.single_header import single_header
 from gentune.formulas.koblitz import koblitz_of
-from gentune.plans.methods import LADDER
+from gentune.plans.methods import LADDER, ROLES, Method
 from gentune.plans.plan import Cost, Plan
 from gentune.reference import poly
 from gentune.reference.weakness import weaknesses
@@ -52,7 +53,7 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
     target = plan.target
     ops = select_operations(target, options.ops)
     routines = list(dict.fromkeys(routine for op in ops for routine in op.routines))
-    folder, contents = _FAMILIES[target.family]
+    folder, contents, _ = _FAMILIES[target.family]
     sources, own = contents(plan, options.kernels, ops, routines, options.order)
     values: dict[str, object] = {
         "target": target,
@@ -121,8 +122,27 @@ def _binary_contents(
     }
 
 
-# For each family of targets: the folder of its templates, and what fills them.
-_FAMILIES = {"binary": ("", _binary_contents), "genus2": ("genus2/", genus2.contents)}
+def _binary_methods(plan: Plan, kernel: Kernel) -> dict[str, Method]:
+    return {role: method_for(plan, kernel, role) for role in ROLES if plan.target.curve}
+
+
+class _Family(NamedTuple):
+    """What differs between the bundles of two families of targets."""
+
+    templates: str  # the folder of those that extend the common ones
+    contents: Callable[..., tuple[list[KernelSource], dict[str, object]]]
+    methods: Callable[[Plan, Kernel], dict[str, Method]]
+
+
+_FAMILIES = {
+    "binary": _Family("", _binary_contents, _binary_methods),
+    "genus2": _Family("genus2/", genus2.contents, genus2.methods),
+}
+
+
+def kernel_methods(plan: Plan, kernel: Kernel) -> dict[str, Method]:
+    """By role."""
+    return _FAMILIES[plan.target.family].methods(plan, kernel)
 
 
 def routine_cost(plan: Plan, source: KernelSource, routine: str, order: str = orders.BIG) -> Cost:

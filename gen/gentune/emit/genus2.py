@@ -94,6 +94,10 @@ def method_candidates(plan: Plan, kernel: Kernel) -> list[Method]:
     return sorted(allowed, key=lambda method: method != tuned)
 
 
+def methods(plan: Plan, kernel: Kernel) -> dict[str, Method]:
+    return {VARIABLE: method_candidates(plan, kernel)[0]}
+
+
 def contents(
     plan: Plan,
     kernels: Sequence[Kernel],
@@ -108,10 +112,12 @@ def contents(
 
 
 def _cost(plan: Plan, kernel: Kernel, routine: str) -> Cost:
-    target = genus2_target(plan)
-    products = 40 if routine == "on_curve" else MODELS[target.curve.model].products
-    modelled = Cost(0, products * Prime().product_cycles(target.field, kernel.isa))
-    return plan.kernels[kernel.name].costs.get(routine, modelled)
+    """Every routine but the test of the equation is about one multiplication."""
+    target, measured = genus2_target(plan), plan.kernels[kernel.name].costs.get("any_base")
+    each = Prime().product_cycles(target.field, kernel.isa)
+    if routine == "on_curve":
+        return Cost(0, 20 * each)
+    return measured or Cost(0, MODELS[target.curve.model].products * each)
 
 
 def _source(plan: Plan, kernel: Kernel, routines: Sequence[str]) -> KernelSource:

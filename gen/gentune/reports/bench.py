@@ -53,6 +53,20 @@ def print_benchmark(benchmark: Benchmark) -> None:
     _print_papers(benchmark.papers)
 
 
+def print_overview(benchmarks: Sequence[Benchmark]) -> None:
+    rows = [(each.target, each.overview) for each in benchmarks if each.overview]
+    if not rows:
+        return
+    table = Table("", box=None, pad_edge=False)
+    for heading in rows[0][1]:
+        table.add_column(heading, justify="right")
+    for name, row in rows:
+        cells = (f"{x:,.1f}" if isinstance(x, float) else str(x or "") for x in row.values())
+        table.add_row(name, *cells)
+    print("Sizes and security in bits, and times in thousands of cycles")
+    print_table(table)
+
+
 def _ratio(speedup: float | None) -> str:
     return f"{speedup:.{2 if speedup < 10 else 1}f}x" if speedup else ""
 

@@ -7,11 +7,10 @@ from itertools import product
 
 from rich.table import Table
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
+from gentune.emit.bundle import kernel_methods
 from gentune.emit.render import render
-from gentune.emit.scheme import method_for
 from gentune.inputs.messages import Notify
-from gentune.plans.methods import ROLES
 from gentune.plans.plan import Plan
 from gentune.reports.console import print_table
 from gentune.reports.gnuplot import draw, literal
@@ -64,14 +63,14 @@ def print_winners(plan: Plan, rows: Iterable[Row]) -> None:
     table.add_column("winner")
     table.add_column("methods" if plan.target.curve else "")
     for name in sorted(plan.kernels, key=lambda n: best[n].timing if n in best else (1e18, 0)):
-        winner = KERNELS[name].backend.describe(plan.target.field, plan.kernels[name].choices)
+        winner = ALL_KERNELS[name].backend.describe(plan.target.field, plan.kernels[name].choices)
         timing = best[name].timing if name in best else None
         figures = (
             (f"{timing.cycles:.2f}", f"{timing.noise:.1%}")
             if timing
             else ("not timed" if finals else "estimated", "")
         )
-        methods = (method_for(plan, KERNELS[name], role) for role in ROLES if plan.target.curve)
+        methods = kernel_methods(plan, ALL_KERNELS[name]).values()
         table.add_row(name, *figures, winner, ", ".join(map(str, methods)))
     print_table(table)
     _print_back_ends(plan, {plan.kernels[name].measured_on for name in best})
@@ -80,7 +79,7 @@ def print_winners(plan: Plan, rows: Iterable[Row]) -> None:
 def _print_back_ends(plan: Plan, cpus: Collection[str | None]) -> None:
     """Each back end's best kernel for each measured routine, on one item and on many."""
     measured = [
-        KERNELS[name] for name, e in plan.kernels.items() if e.costs and e.measured_on in cpus
+        ALL_KERNELS[name] for name, e in plan.kernels.items() if e.costs and e.measured_on in cpus
     ]
     backends = list(dict.fromkeys(kernel.backend.name for kernel in measured))
     if len(backends) < 2:
@@ -96,7 +95,9 @@ def _print_back_ends(plan: Plan, cpus: Collection[str | None]) -> None:
         for kernel in measured:
             cost = plan.kernels[kernel.name].costs[routine]
             times.append(((cost.call + cost.block * -(-n // kernel.lanes)) / n, kernel.name))
-        best = [min(t for t in times if KERNELS[t[1]].backend.name == name) for name in backends]
+        best = [
+            min(t for t in times if ALL_KERNELS[t[1]].backend.name == name) for name in backends
+        ]
         table.add_row(routine, str(n), *(f"{cycles:,.1f}" for cycles, _ in best), min(best)[1])
     print()
     print_table(table)

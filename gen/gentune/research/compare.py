@@ -11,7 +11,7 @@ from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operati
 from gentune.bench.prime_curves import ORDER_BITS, prime_curve_entrants
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.kernel import KernelSource
-from gentune.emit.operations import OPERATIONS, select_operations
+from gentune.emit.operations import ALL_OPERATIONS, select_operations
 from gentune.inputs.record import target_to_record
 from gentune.plans.plan import Plan
 from gentune.plans.shipped import complete_plan
@@ -160,7 +160,7 @@ class CompareTarget(Job[Results]):
                 untimed = Figure(op, DEFAULT, False, "", n, _UNTIMED, _UNTIMED)
                 return replace(untimed, context_bytes=census.context_bytes)
             source = forced[workload]
-            reach = compiled[source.kernel].footprint(OPERATIONS[op].routines)
+            reach = compiled[source.kernel].footprint(ALL_OPERATIONS[op].routines)
             read = [t for t in source.tables if not reach or f"{prefix}_{t.name}" in reach.outside]
             return Figure(
                 *(op, kernel, False, method_of(op, target, source), n, _UNTIMED, _UNTIMED),
@@ -194,13 +194,12 @@ def fingerprint(target: Target) -> str:
 
 
 def _subject(name: str, target: Target) -> Subject:
-    bits = target.curve.order.bit_length() // 2 if target.curve else None
     alias = next(iter(target.aliases), "")
-    return Subject(printable(name), printable(alias), fingerprint(target), bits)
+    return Subject(printable(name), printable(alias), fingerprint(target), target.security_bits)
 
 
 def _on_blocks(op: str) -> bool:
-    return OPERATIONS[op].on_blocks
+    return ALL_OPERATIONS[op].on_blocks
 
 
 def _table_bytes(table: Table) -> int:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.emit.bundle import Bundle
 from gentune.emit.render import render
 from gentune.errors import ToolError
@@ -24,6 +25,8 @@ _TALLIES = {
     r"k_scale_\w+|k_sqrt|k_half_trace": "LINEAR_MAPS, 1",
     r"k_invert": "INVERSIONS, 1",
 }
+# The same for traced operations, in a function that makes no calls for them.
+_INLINE = {"mul": "PRODUCTS", "square": "SQUARES", "scale": "LINEAR_MAPS", "norm": "INVERSIONS"}
 _LARGE_DEGREE = 250
 _DEFINITION = re.compile(r"^K_[A-Z]+ [^\n(]*\b(k_\w+)\([^{};]*\) \{", re.MULTILINE)
 
@@ -37,7 +40,13 @@ def take_census(
     track: Track, bundle: Bundle, prefix: str, workloads: Sequence[Workload], target: Target
 ) -> Census:
     """Each workload must name its kernel, and must give its known answers."""
-    files = {path: _DEFINITION.sub(_tallied, text) for path, text in bundle.files.items()}
+    inline = {
+        name: ops for source in bundle.kernels for name, ops in (source.tallies or {}).items()
+    }
+    files = {
+        path: _DEFINITION.sub(partial(_tallied, inline), text)
+        for path, text in bundle.files.items()
+    }
     files["main.c"] = render("timing/census.c.j2", prefix=prefix, workloads=workloads)
     folder = put_files(track.folder / f"census_{prefix}", files)
     sources = [folder / path for path in files if path.endswith(".c") and "/" not in path]
@@ -51,12 +60,15 @@ def take_census(
         raise ToolError("a counting program's output was cut short.", "Check the runner.")
     counts = {}
     for workload, line in zip(workloads, lines[1:], strict=True):
-        share = KERNELS[workload.kernel or ""].lanes / workload.n
+        share = ALL_KERNELS[workload.kernel or ""].lanes / workload.n
         counts[workload] = Counts(*(round(int(calls) * share, 4) for calls in line.split()))
     return Census(counts, int(lines[0]))
 
 
-def _tallied(definition: re.Match[str]) -> str:
+def _tallied(inline: Mapping[str, Mapping[str, int]], definition: re.Match[str]) -> str:
+    if (ops := inline.get(definition[1])) is not None:
+        adds = (f" tally[TALLY_{kind}] += {ops.get(op, 0)};" for op, kind in _INLINE.items())
+        return definition[0] + "".join(adds)
     tallies = (tally for name, tally in _TALLIES.items() if re.fullmatch(name, definition[1]))
     return definition[0] + "".join(
         f' TALLY("{definition[1]}", TALLY_{tally});' for tally in tallies

@@ -34,7 +34,8 @@ class Selection(NamedTuple):
     backends: tuple[str, ...]
 
     def runnable(self, target: Target, machine: Machine) -> list[Kernel]:
-        return [k for k in select_kernels(self.isas, self.backends) if k in machine.kernels]
+        chosen = select_kernels(self.isas, self.backends, family=target.family)
+        return list(filter(machine.runs, chosen))
 
     def kernels(self, target: Target, machine: Machine) -> list[Kernel]:
         """Without `--isa`, only those that a default context would use."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import singledispatch
 from itertools import zip_longest
 from typing import NamedTuple
 
 from gentune.backends.kernels import Kernel
+from gentune.emit import genus2
 from gentune.emit.kernel import KernelSource
 from gentune.emit.operations import OPERATIONS
 from gentune.emit.parts import FIXED_BASE, VARIABLE_BASE
@@ -13,6 +15,7 @@ from gentune.emit.routines import needs
 from gentune.emit.scheme import Scheme, schemes
 from gentune.plans.methods import FIXED, LADDER, ROLES, VARIABLE, Method
 from gentune.plans.plan import Plan
+from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.target import Target
 from gentune.tune.methods import method_candidates
 
@@ -29,11 +32,18 @@ def variants(whole: Variant, every_width: bool, every_operation: bool) -> Iterat
     Unless `every_operation`, those serve only one of the operations that share a main routine.
     """
     yield whole
+    yield from _others(whole.plan.target, whole, every_width, every_operation)
+
+
+@singledispatch
+def _others(
+    target: Target, whole: Variant, every_width: bool, every_operation: bool
+) -> Iterator[Variant]:
     plan, kernels, ops = whole
     if not every_operation:
         ops = list({OPERATIONS[op].routines[0]: op for op in reversed(ops)}.values())
     scheme = schemes(plan, kernels)[kernels[0]]
-    served = {op: _roles(op, plan.target, scheme) for op in ops}
+    served = {op: _roles(plan.target, op, scheme) for op in ops}
     roles = [role for role in ROLES if any(role in each for each in served.values())]
     turns = [_other_methods(plan, kernel, roles, every_width) for kernel in kernels]
     for turn in zip_longest(*turns):
@@ -50,15 +60,31 @@ def variants(whole: Variant, every_width: bool, every_operation: bool) -> Iterat
         yield Variant(replace(other, table_bytes=room), list(methods), wanted)
 
 
+@_others.register
+def _(
+    target: Genus2Target, whole: Variant, every_width: bool, every_operation: bool
+) -> Iterator[Variant]:
+    """A model has one method, so only its widths are left."""
+    plan, kernels, ops = whole
+    for method in genus2.method_candidates(plan, kernels[0])[1:] if every_width else ():
+        yield Variant(replace(plan, method=method), kernels, ops)
+
+
 def method_of(op: str, target: Target, source: KernelSource) -> str:
     """As the kernel was written, so a comb that found no room shows as the ladder."""
     names = {FIXED: source.scheme.comb or LADDER, VARIABLE: source.scheme.variable}
-    return "+".join(str(names[r]).partition("_")[0] for r in _roles(op, target, source.scheme))
+    return "+".join(str(names[r]).partition("_")[0] for r in _roles(target, op, source.scheme))
 
 
-def _roles(op: str, target: Target, scheme: Scheme) -> list[str]:
+@singledispatch
+def _roles(target: Target, op: str, scheme: Scheme) -> list[str]:
     used = [part for name in OPERATIONS[op].routines for part in needs(name, target, scheme).parts]
     return [role for role, part in ((FIXED, FIXED_BASE), (VARIABLE, VARIABLE_BASE)) if part in used]
+
+
+@_roles.register
+def _(target: Genus2Target, op: str, scheme: Scheme) -> list[str]:
+    return [VARIABLE]
 
 
 def _own(plan: Plan, kernel: Kernel) -> dict[str, Method]:

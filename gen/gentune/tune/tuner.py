@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gentune.backends.backend import Choices
-from gentune.backends.kernels import BACKENDS, Kernel
+from gentune.backends.kernels import Kernel
 from gentune.backends.representation import representation
 from gentune.emit.bundle import Options, make_bundle
 from gentune.plans.modelled import modelled_choices
@@ -12,7 +12,7 @@ from gentune.plans.plan import KernelPlan, Plan
 from gentune.plans.shipped import complete_plan
 from gentune.reference.target import Target
 from gentune.toolchain.compiler import usable_cores
-from gentune.tune import bitsliced, clmul
+from gentune.tune import bitsliced, clmul, genus2
 from gentune.tune.costs import measure_costs
 from gentune.tune.finals import pick_winner
 from gentune.tune.methods import pick_methods
@@ -29,6 +29,13 @@ def tune(session: Session, given: Plan, kernels: Sequence[Kernel], deadline: Dea
 
     The given plan's entries for other kernels stay as they are.
     """
+    tuners = {"binary": _tune_binary, "genus2": genus2.tune}
+    return tuners[given.target.family](session, given, kernels, deadline)
+
+
+def _tune_binary(
+    session: Session, given: Plan, kernels: Sequence[Kernel], deadline: Deadline
+) -> Plan:
     plan = complete_plan(given, kernels)
     target, entries = plan.target, dict(plan.kernels)
     one_build = build_seconds(session, target)
@@ -89,9 +96,11 @@ def estimate(given: Plan, kernels: Sequence[Kernel]) -> Plan:
     """The cost model's plan, with more effort than `emit` spends on one."""
     estimated = {}
     for kernel in kernels:
-        chosen = representation(given.target.field, modelled_choices(given.target, kernel))
-        choices = SEARCHERS[kernel.backend.name].estimate(kernel, chosen.inner)
-        estimated[kernel.name] = KernelPlan({**choices, **chosen.to_choices()})
+        choices = modelled_choices(given.target, kernel)
+        if searcher := SEARCHERS.get(kernel.backend.name):
+            chosen = representation(given.target.field, choices)
+            choices = {**searcher.estimate(kernel, chosen.inner), **chosen.to_choices()}
+        estimated[kernel.name] = KernelPlan(choices)
     measured = {name: entry for name, entry in given.kernels.items() if entry.measured_on}
     return replace(given, kernels={**given.kernels, **estimated, **measured})
 
@@ -107,9 +116,9 @@ def _weights(kernels: Sequence[Kernel]) -> dict[Kernel, float]:
     Batches and single items run on the first two kinds. The others serve only lesser CPUs.
     """
     weights: dict[Kernel, float] = {}
-    for backend in reversed(BACKENDS):
-        if own := [kernel for kernel in kernels if kernel.backend is backend]:
-            weights[max(own, key=lambda kernel: kernel.lanes)] = _WIDEST
+    for backend in dict.fromkeys(kernel.backend for kernel in reversed(kernels)):
+        own = [kernel for kernel in kernels if kernel.backend is backend]
+        weights[max(own, key=lambda kernel: kernel.lanes)] = _WIDEST
     if single := next((kernel for kernel in kernels if kernel.lanes == 1), None):
         weights.setdefault(single, _SINGLE)
     return weights | {kernel: _OTHER for kernel in kernels if kernel not in weights}
