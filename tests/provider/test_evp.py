@@ -16,7 +16,7 @@ def test_the_provider_does_not_show(installed, curve):
     if ours.stdout != plain.stdout:
         lines = difflib.unified_diff(plain.stdout.splitlines(), ours.stdout.splitlines(), n=4)
         pytest.fail("\n".join(list(lines)[:120]))
-    assert {"verify: 1, reason 0", "verify: 0, reason 0"} <= set(plain.stdout.splitlines())
+    assert all(f"\nverify: {verdict}," in plain.stdout for verdict in (1, 0, -1))
     work = {event.split()[1] for event in events(ours.stderr) if event.startswith(curve)}
     expected = {"pool", "keygen", "sign", "verify", "derive", "validate"}
     assert work == (expected if curve in CURVES else set())
