@@ -71,7 +71,7 @@ NAME_INLINE void NAME_fill(uint8_t *memory, uint8_t value, size_t bytes) {
     }
 }
 
-/* Makes `count` outputs from the scalars in batch->scalars[0], and keeps those if it has `secret`.
+/* Makes `count` outputs from the scalars in batch->scalars[0], and may keep those in `secret`.
  */
 typedef void NAME_scalar_user(NAME_context *ctx, const NAME_batch *batch, uint8_t *secret,
                               uint8_t *out, size_t count);
@@ -84,10 +84,10 @@ NAME_LOCAL NAME_NOINLINE void NAME_scalars_from_seeds(const NAME_batch *batch, s
 }
 
 /* Draws n scalars for `use`, a batch at a time. If the random source is NULL or fails, it zeroes
- * every output and returns 0. `secret` may be NULL. */
+ * every output and returns 0. Where no secrets are kept, `secret_bytes` is 0. */
 NAME_LOCAL int NAME_draw_scalars(NAME_scalar_user *use, NAME_context *ctx, uint8_t *secret,
-                                 uint8_t *out, size_t out_bytes, size_t n, NAME_random *random,
-                                 void *state) {
+                                 size_t secret_bytes, uint8_t *out, size_t out_bytes, size_t n,
+                                 NAME_random *random, void *state) {
     NAME_batch batch;
     int drawn = 1;
     NAME_batch_open(&batch, ctx, n);
@@ -96,12 +96,11 @@ NAME_LOCAL int NAME_draw_scalars(NAME_scalar_user *use, NAME_context *ctx, uint8
         drawn = random && random(state, batch.seeds, count * NAME_SEED_BYTES) == 1;
         if (drawn) {
             NAME_scalars_from_seeds(&batch, count);
-            use(ctx, &batch, secret ? secret + at * NAME_SCALAR_BYTES : NULL, out + at * out_bytes,
-                count);
+            use(ctx, &batch, secret + at * secret_bytes, out + at * out_bytes, count);
         }
     }
     if (!drawn) {
-        NAME_fill(secret, 0, secret ? n * NAME_SCALAR_BYTES : 0);
+        NAME_fill(secret, 0, n * secret_bytes);
         NAME_fill(out, 0, n * out_bytes);
     }
     NAME_batch_close(&batch);

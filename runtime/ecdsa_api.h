@@ -122,7 +122,7 @@ static void NAME_make_nonces(NAME_context *ctx, const NAME_batch *batch, uint8_t
 
 int NAME_ecdsa_precompute(NAME_context *ctx, uint8_t *nonce, size_t n, NAME_random *random,
                           void *state) {
-    return NAME_draw_scalars(NAME_make_nonces, ctx, NULL, nonce, NAME_NONCE_BYTES, n, random,
+    return NAME_draw_scalars(NAME_make_nonces, ctx, nonce, 0, nonce, NAME_NONCE_BYTES, n, random,
                              state);
 }
 

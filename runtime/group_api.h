@@ -146,8 +146,8 @@ static void NAME_make_group_keys(NAME_context *ctx, const NAME_batch *batch, uin
 
 int NAME_group_keygen(NAME_context *ctx, uint8_t *secret, uint8_t *pub, size_t n,
                       NAME_random *random, void *state) {
-    return NAME_draw_scalars(NAME_make_group_keys, ctx, secret, pub, NAME_ELEMENT_BYTES, n, random,
-                             state);
+    return NAME_draw_scalars(NAME_make_group_keys, ctx, secret, NAME_SCALAR_BYTES, pub,
+                             NAME_ELEMENT_BYTES, n, random, state);
 }
 #endif
 

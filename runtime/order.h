@@ -34,21 +34,21 @@ NAME_INLINE void NAME_store_little(uint8_t *out, uint64_t word, size_t bytes) {
 /* The `width` bytes, 1 to 8, that hold an item's coefficients from 8 * low upward. Kernels see to
  * the order of the bits within each. */
 NAME_INLINE uint64_t NAME_load_part(const uint8_t *item, size_t bytes, size_t low, size_t width) {
-    const size_t rest = width - NAME_PIECE(width);
-    if (!NAME_LITTLE_ENDIAN) {
-        return NAME_load_big(item + bytes - low - width, width);
+    if (NAME_LITTLE_ENDIAN) {
+        const size_t rest = width - NAME_PIECE(width);
+        return NAME_load_little(item + low + rest, NAME_PIECE(width)) << 8 * rest |
+               NAME_load_little(item + low, NAME_PIECE(width));
     }
-    return NAME_load_little(item + low + rest, NAME_PIECE(width)) << 8 * rest |
-           NAME_load_little(item + low, NAME_PIECE(width));
+    return NAME_load_big(item + bytes - low - width, width);
 }
 
 NAME_INLINE void NAME_store_part(uint8_t *item, size_t bytes, size_t low, size_t width,
                                  uint64_t word) {
-    const size_t rest = width - NAME_PIECE(width);
-    if (!NAME_LITTLE_ENDIAN) {
+    if (NAME_LITTLE_ENDIAN) {
+        const size_t rest = width - NAME_PIECE(width);
+        NAME_store_little(item + low + rest, word >> 8 * rest, NAME_PIECE(width));
+        NAME_store_little(item + low, word, NAME_PIECE(width));
+    } else {
         NAME_store_big(item + bytes - low - width, word, width);
-        return;
     }
-    NAME_store_little(item + low + rest, word >> 8 * rest, NAME_PIECE(width));
-    NAME_store_little(item + low, word, NAME_PIECE(width));
 }
