@@ -16,8 +16,8 @@ def quick_loads(private_cache, tmp_path_factory, monkeypatch):
 
     usable = build.usable_kernels
 
-    def one(machine, name):
-        return [max(usable(machine, name), key=lambda k: (k.backend.name == "clmul", k.lanes))]
+    def one(*request):
+        return [max(usable(*request), key=lambda k: (k.backend.name == "clmul", k.lanes))]
 
     monkeypatch.setattr(build, "usable_kernels", one)
     monkeypatch.setenv("GENTUNE_CACHE", str(tmp_path_factory.getbasetemp() / "loaded"))

@@ -11,14 +11,14 @@ import pytest
 
 import gentune
 from gentune.emit.answers import known_answers
-from gentune.emit.operations import OPERATIONS, RANDOM_KINDS, select_operations
+from gentune.emit.operations import ALL_OPERATIONS, RANDOM_KINDS, select_operations
 from gentune.inputs.target import load_target
 from support.ecdsa_vectors import nist_cases
 from support.vendoring import ROOT
 
 pytestmark = [pytest.mark.usefixtures("quick_loads"), pytest.mark.xdist_group("api")]
 
-NAMES = ["B-163", "gls254"]
+NAMES = ["B-163", "gls254", "bk_p61"]
 
 
 @pytest.fixture
@@ -55,8 +55,13 @@ def test_every_function_has_a_method_that_answers(name, monkeypatch):
 
 def test_those_targets_have_every_function():
     assert {op for name in NAMES for op in select_operations(load_target(name))} == {
-        *OPERATIONS.values()
+        *ALL_OPERATIONS.values()
     }
+
+
+def test_a_genus_2_target_has_no_field_methods():
+    with pytest.raises(TypeError, match="no functions on field elements"):
+        gentune.load("bk_p61").from_ints([1])
 
 
 def test_a_group_signature_follows_its_hash_name_and_seed():
