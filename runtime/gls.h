@@ -140,17 +140,8 @@ K_INLINE void k_choose(k_choice *r, const k_halves *h, size_t at, size_t width) 
 K_INLINE void k_read_table(k_pair *r, const k_pair *table, const k_mask *index, size_t bits) {
     k_mask hot[K_GLS_ENTRIES];
     k_one_hot(hot, index, bits);
-    for (size_t i = 0; i < sizeof r->x.v / sizeof r->x.v[0]; i++) {
-        k_vector x = k_zero();
-        k_vector y = k_zero();
-        NAME_UNROLL
-        for (size_t entry = 0; entry < (size_t)1 << bits; entry++) {
-            x = k_xor(x, k_and(hot[entry], table[entry].x.v[i]));
-            y = k_xor(y, k_and(hot[entry], table[entry].y.v[i]));
-        }
-        r->x.v[i] = x;
-        r->y.v[i] = y;
-    }
+    k_select_one(&r->x, &table->x, 2, hot, (size_t)1 << bits);
+    k_select_one(&r->y, &table->y, 2, hot, (size_t)1 << bits);
 }
 
 typedef void k_orienter(k_element *x, k_element *y, k_mask twist, k_mask minus, k_work *w);

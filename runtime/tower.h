@@ -16,11 +16,6 @@ typedef struct {
 #define K_C0(element) K_HALF(element, 0)
 #define K_C1(element) K_HALF(element, 1)
 
-K_INLINE void k_copy(k_element *r, const k_element *a) {
-    k_half_copy(K_C0(r), K_C0(a));
-    k_half_copy(K_C1(r), K_C1(a));
-}
-
 K_INLINE void k_join(k_element *r, const k_half *c0, const k_half *c1) {
     k_half_copy(K_C1(r), c1); /* first, as either may lie in r's lower half */
     k_half_copy(K_C0(r), c0);
@@ -31,16 +26,6 @@ K_INLINE void k_set(k_element *r, const uint64_t *words) {
     k_half_set(K_C1(r), words + NAME_BASE_WORDS);
 }
 
-K_INLINE void k_add(k_element *r, const k_element *a, const k_element *b) {
-    k_half_add(K_C0(r), K_C0(a), K_C0(b));
-    k_half_add(K_C1(r), K_C1(a), K_C1(b));
-}
-
-K_INLINE void k_select(k_element *r, k_mask mask, const k_element *a, const k_element *b) {
-    k_half_select(K_C0(r), mask, K_C0(a), K_C0(b));
-    k_half_select(K_C1(r), mask, K_C1(a), K_C1(b));
-}
-
 K_INLINE k_mask k_is_zero(const k_element *a) {
     return k_mask_both(k_half_is_zero(K_C0(a)), k_half_is_zero(K_C1(a)));
 }
@@ -48,12 +33,6 @@ K_INLINE k_mask k_is_zero(const k_element *a) {
 K_INLINE k_mask k_parity(const k_element *a, const uint64_t *words) {
     return k_mask_differ(k_half_parity(K_C0(a), words),
                          k_half_parity(K_C1(a), words + NAME_BASE_WORDS));
-}
-
-/* Frobenius over the base field: u becomes u + 1. */
-K_INLINE void k_conjugate(k_element *r, const k_element *a) {
-    k_half_add(K_C0(r), K_C0(a), K_C1(a));
-    k_half_copy(K_C1(r), K_C1(a));
 }
 
 /* A big-endian item is c1, then c0. The spare half lets a block overlap its items. */
@@ -73,6 +52,42 @@ K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_elem
     k_half_unpack(out + K_PLACE(0), stride, count, K_C0(a), &s->base);
     k_half_unpack(out + K_PLACE(1), stride, count, c1, &s->base);
 }
+
+#ifndef K_FUSED_SUMS
+K_INLINE void k_copy(k_element *r, const k_element *a) {
+    k_half_copy(K_C0(r), K_C0(a));
+    k_half_copy(K_C1(r), K_C1(a));
+}
+
+K_INLINE void k_add(k_element *r, const k_element *a, const k_element *b) {
+    k_half_add(K_C0(r), K_C0(a), K_C0(b));
+    k_half_add(K_C1(r), K_C1(a), K_C1(b));
+}
+
+K_INLINE void k_select(k_element *r, k_mask mask, const k_element *a, const k_element *b) {
+    k_half_select(K_C0(r), mask, K_C0(a), K_C0(b));
+    k_half_select(K_C1(r), mask, K_C1(a), K_C1(b));
+}
+
+/* Frobenius over the base field: u becomes u + 1. */
+K_INLINE void k_conjugate(k_element *r, const k_element *a) {
+    k_half_add(K_C0(r), K_C0(a), K_C1(a));
+    k_half_copy(K_C1(r), K_C1(a));
+}
+
+/* The one of `count` elements, `stride` apart, whose mask is set. It reads them all. */
+K_INLINE void k_select_one(k_element *r, const k_element *table, size_t stride, const k_mask *hot,
+                           size_t count) {
+    for (size_t i = 0; i < sizeof r->v / sizeof r->v[0]; i++) {
+        k_vector sum = k_zero();
+        NAME_UNROLL
+        for (size_t entry = 0; entry < count; entry++) {
+            sum = k_xor(sum, k_and(hot[entry], table[entry * stride].v[i]));
+        }
+        r->v[i] = sum;
+    }
+}
+#endif
 
 /* Unless the back end fuses them, products and squares are made of the base field's. */
 #ifdef K_FUSED_TOWER

@@ -32,6 +32,14 @@ class FieldCode:
     tables: Sequence[Table] = ()
 
 
+class FusedTower(NamedTuple):
+    """A template that defines a tower's products and squares, and what fills it."""
+
+    template: str
+    values: Mapping[str, object]
+    has_sums: bool = False  # and so the other linear operations, products by constants included
+
+
 class Cycles(NamedTuple):
     """The cost model's guess at the cycles that one block takes."""
 
@@ -50,6 +58,7 @@ class Fusion(NamedTuple):
 
     sums: bool = False  # `k_mul_sum`: two products that are added share a reduction
     twins: bool = False  # `k_mul_twins` and `k_square_twins`: independent ones run side by side
+    abreast: bool = False  # independent products come in a row, for the CPU to overlap
     # Whether a constant is kept as the element `k_factor_I`, so that its products can take part.
     keeps: Callable[[int], bool] = lambda _: False
 
@@ -108,6 +117,6 @@ class Backend(Protocol):
         """A base field's code, with `k_scale_I` for each of the constants."""
 
     def fuse_tower(
-        self, field: Field, isa: Isa, choices: Choices, usage: Usage
-    ) -> tuple[str, Mapping[str, object]] | None:
-        """A template and its values, if the back end has its own products for a tower."""
+        self, field: Field, isa: Isa, choices: Choices, constants: Sequence[int], usage: Usage
+    ) -> FusedTower | None:
+        """The back end's own arithmetic for a tower, if it has any."""

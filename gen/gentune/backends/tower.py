@@ -27,14 +27,15 @@ def field_code(
     if not isinstance(field, Tower):
         return backend.generate(field, isa, choices, constants, usage)
     factors: list[int] = []
-    scales = [_scaling(field, constant, factors) for constant in constants]
+    fused = backend.fuse_tower(field, isa, choices, constants, usage)
+    scales = [] if fused and fused.has_sums else [_scaling(field, c, factors) for c in constants]
     plain = usage._replace(sums=False, twins=False)
     base = backend.generate(field.base, isa, choices, factors, plain)
     shadowed = [*_SHADOWED.split(), *(f"scale_{i}" for i in range(len(factors)))]
     values = {
         "names": {"element": "half"} | {name: f"half_{name}" for name in shadowed},
         "base": base,
-        "fused": backend.fuse_tower(field, isa, choices, usage),
+        "fused": fused,
         "scales": scales,
         "sqrt": usage.sqrt,
         "spares_on_stack": base.element_bytes <= _LARGEST_SPARE_ON_STACK,

@@ -20,7 +20,9 @@ def fuse(tape: Tape, results: Sequence["Traced"], fusion: Fusion) -> Tape:
         tape = _with_kept_factors(_needed(tape, results), fusion)
     if fusion.sums:
         tape = _with_shared_reductions(tape, results)
-    return _with_twins(_needed(tape, results)) if fusion.twins else tape
+    if fusion.twins or fusion.abreast:
+        tape = _side_by_side(_needed(tape, results), fusion.twins)
+    return tape
 
 
 def _needed(tape: Tape, results: Sequence["Traced"]) -> Tape:
@@ -67,7 +69,7 @@ def _with_shared_reductions(tape: Tape, results: Sequence["Traced"]) -> Tape:
     return changed
 
 
-def _with_twins(tape: Tape) -> Tape:
+def _side_by_side(tape: Tape, as_twins: bool) -> Tape:
     """Reorders the tape so that independent products, and squares, come two in a row."""
 
     def weight(value: "Traced") -> int:
@@ -88,6 +90,6 @@ def _with_twins(tape: Tape) -> Tape:
             kinds = ([other for other in ready if other.op == value.op] for value in ready)
             # Without a pair, the cheapest goes alone, and may ready a partner for a dearer one.
             turn = next((kind[:2] for kind in kinds if len(kind) > 1), [min(ready, key=weight)])
-            turn[-1].is_twin = len(turn) == 2
+            turn[-1].is_twin = as_twins and len(turn) == 2
         ordered += [waiting.pop(id(value)) for value in turn]
     return ordered

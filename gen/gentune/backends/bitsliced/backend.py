@@ -178,7 +178,9 @@ class Bitsliced:
         vector = isa.bits // 8
         return FieldCode("bitsliced.c.j2", values, isa.bits, m * vector, scratch * vector, tables)
 
-    def fuse_tower(self, field: Field, isa: Isa, choices: Choices, usage: Usage) -> None:
+    def fuse_tower(
+        self, field: Field, isa: Isa, choices: Choices, constants: Sequence[int], usage: Usage
+    ) -> None:
         """A third reduction is too small a part of a product to be worth saving."""
 
 

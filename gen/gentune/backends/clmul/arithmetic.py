@@ -88,8 +88,11 @@ class Arithmetic:
             for at in range(self.size, -(-bits // 64)):
                 (word,) = total.words(at, at + 1)
                 self.layout.graph.within(word.vector, possible >> 64 * at)
+        elif is_square:
+            for vector in total.vectors.values():
+                self.layout.graph.within(vector, WORD_MASK // 3)
         if self.recipe.reduction == "barrett":
-            self._barrett(total, -(-bits // 64))
+            self._barrett(total, bits)
         else:
             self._fold(total, -(-bits // 64))
         words = total.words(0, self.size)
@@ -105,16 +108,23 @@ class Arithmetic:
             quotient = [self._quotient(x, 64, self.ring, by_shifts) for x in words[: length - at]]
             self._add_multiple(total, at - self.size, quotient, self.tail, by_shifts)
 
-    def _barrett(self, total: Sum, length: int) -> None:
-        """The whole quotient at once, by two products that split like any other."""
-        layout, high = self.layout, total.words(self.size, length)
+    def _barrett(self, total: Sum, bits: int) -> None:
+        """The whole quotient at once, by two products with constants."""
+        layout, high = self.layout, total.words(self.size, -(-bits // 64))
         if not high:
             return
         estimate = Sum(layout)
-        reciprocal = layout.constant(_reciprocal(self.ring, len(high)))
-        add_products(estimate, [(high, reciprocal)], self.recipe)
+        idle = 64 * len(high) + 1 - (bits - self.top)  # terms too low to reach the quotient
+        self._add_product(estimate, high, _reciprocal(self.ring, len(high)) >> idle << idle)
         quotient = list(map(layout.add, high, estimate.words(len(high), 2 * len(high))))
-        add_products(total, [(quotient, layout.constant(self.tail))], self.recipe)
+        self._add_product(total, quotient, self.tail)
+
+    def _add_product(self, total: Sum, words: Sequence[Word], constant: int) -> None:
+        """By shifts if the constant is sparse, and otherwise split like any other product."""
+        if constant.bit_count() <= self.few_terms:
+            self._add_multiple(total, 0, words, constant, by_shifts=True)
+        else:
+            add_products(total, [(words, self.layout.constant(constant))], self.recipe)
 
     def _cut(self, words: Sequence[Word], bits: int) -> Sequence[Word]:
         """The remainder by the modulus itself, of a polynomial that fits an element."""

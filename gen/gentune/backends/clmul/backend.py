@@ -1,9 +1,18 @@
 """Gathers the programs of a field into one carry-less kernel."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
-from gentune.backends.backend import Choices, Cycles, FieldCode, Fusion, Pair, Table, Usage
+from gentune.backends.backend import (
+    Choices,
+    Cycles,
+    FieldCode,
+    FusedTower,
+    Fusion,
+    Pair,
+    Table,
+    Usage,
+)
 from gentune.backends.clmul import isas, model
 from gentune.backends.clmul.graph import to_words
 from gentune.backends.clmul.recipe import Recipe, describe, word_count
@@ -45,20 +54,26 @@ class Clmul:
 
     def fusion(self, field: Field, choices: Choices) -> Fusion:
         kind = choices["fusion"]
-        fusion = Fusion(kind == "sums", kind == "twins")
+        fusion = Fusion(kind == "sums", kind == "twins", kind == "halves")
         return fusion._replace(keeps=partial(_is_dense, field)) if field == field.base else fusion
 
     def entry_bits(self, field: Field) -> int:
         return 128 * _stored_words(field)
 
     def point_table(self, name: str, field: Field, combs: Sequence[Sequence[Pair]]) -> Table:
-        elements = (x for comb in combs for pair in comb for e in pair for x in field.halves(e))
-        return Table(
-            name, "uint64_t", [w for x in elements for w in to_words(x, word_count(field))]
-        )
+        """Couples of entries, word by word; see runtime/clmul_lookup.h."""
+        size = word_count(field)
+        entries = [
+            [word for x in pair for half in field.halves(x) for word in to_words(half, size)]
+            for comb in combs
+            for pair in comb
+        ]
+        couples = zip(entries[::2], entries[1::2], strict=True)
+        words = [word for couple in couples for both in zip(*couple, strict=True) for word in both]
+        return Table(name, "uint64_t", words)
 
     def lookup_vectors(self, entries: int) -> int:
-        return entries
+        return entries // 8
 
     def generate(
         self,
@@ -68,7 +83,8 @@ class Clmul:
         constants: Sequence[int],
         usage: Usage,
     ) -> FieldCode:
-        recipe = Recipe.from_choices(field, isa, choices)
+        # A tower's way to fuse means nothing to its base field.
+        recipe = Recipe.from_choices(field, isa, {**choices, "fusion": "none"})
         writer, size = Writer(field, isa, recipe), word_count(field)
         factors = {str(i): constant for i, constant in enumerate(constants)}
         factors |= {"root": field.sqrt(2)} if usage.sqrt else {}
@@ -107,10 +123,22 @@ class Clmul:
         return FieldCode("clmul.c.j2", values, isas.lanes(isa), element, 2 * element, tables)
 
     def fuse_tower(
-        self, field: Field, isa: Isa, choices: Choices, usage: Usage
-    ) -> tuple[str, Mapping[str, object]]:
-        writer = Writer(field, isa, Recipe.from_choices(field, isa, choices))
-        return "clmul_products.c.j2", _products(writer, usage)
+        self, field: Field, isa: Isa, choices: Choices, constants: Sequence[int], usage: Usage
+    ) -> FusedTower:
+        recipe = Recipe.from_choices(field, isa, choices)
+        if recipe.fusion != "halves":
+            return FusedTower("clmul_products.c.j2", _products(Writer(field, isa, recipe), usage))
+        writer, halves = (
+            Writer(field.base, isa, recipe, double=True),
+            [*map(field.halves, constants)],
+        )
+        values = {
+            "mul_sum": writer.mul_sum(),
+            "square": writer.square(),
+            "constants": halves,
+            "factors": {c: writer.scale(c) for pair in halves for c in pair if c > 1},
+        }
+        return FusedTower("clmul_tower.c.j2", values, has_sums=True)
 
 
 def _products(writer: Writer, usage: Usage) -> dict[str, object]:

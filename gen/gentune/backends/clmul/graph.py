@@ -39,6 +39,8 @@ class Graph:
         place = self._places.setdefault(node, len(self.nodes))
         if place == len(self.nodes):
             self.nodes.append(node)
+            if op in ("straddle", "swap_words", "low", "high") and len(operands) <= 2:
+                self._possible[place] = self.possible(operands[0]) | self.possible(operands[-1])
         return place
 
     def splat(self, word: int) -> Value:

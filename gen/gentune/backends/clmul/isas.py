@@ -25,7 +25,10 @@ def _x86(base: Isa, prefix: str, multiply: str) -> dict[str, str]:
 def _byte_shuffles(prefix: str) -> dict[str, str]:
     squares = ["0x5554515045444140", "0x1514111005040100"] * (1 if prefix == "_mm" else 2)
     table = f"{prefix}_set_epi64x({', '.join(squares)})"
+    two_words = "_mm_loadu_si128((const __m128i *){0})"
     return {
+        "pick_bytes": f"{prefix}_shuffle_epi8({{0}}, {{1}})",
+        "two_words": two_words if prefix == "_mm" else f"_mm256_broadcastsi128_si256({two_words})",
         "square_nibbles": f"{prefix}_shuffle_epi8({table}, {{0}})",
         "zip0": f"{prefix}_unpacklo_epi8({{0}}, {{1}})",
         "zip1": f"{prefix}_unpackhi_epi8({{0}}, {{1}})",
@@ -75,6 +78,12 @@ AVX2 = replace(
     features=("avx2", "pclmul", "vpclmul"),
 )
 
+
+def _permutation(control: int) -> str:
+    """As assembly, since clang would choose vpermq, which takes twice as long on AMD's cores."""
+    return isa.assembly(f'"vperm2i128 ${control}, %1, %1, %0"', "x", 1, "k_twin_vector")
+
+
 # One element too, but a formula's independent products go two at a time, in double vectors.
 _TWIN_OPS = {
     **AVX2.ops,
@@ -84,6 +93,10 @@ _TWIN_OPS = {
     "of": "_mm256_inserti128_si256(_mm256_castsi128_si256({0}), {1}, 1)",
     "first": "_mm256_castsi256_si128({0})",
     "second": "_mm256_extracti128_si256({0}, 1)",
+    "exchange": _permutation(0x01),
+    "second_twice": _permutation(0x11),
+    "raise": _permutation(0x08),  # zero, then the first
+    "lower": _permutation(0x81),  # the second, then zero
 }
 TWIN_VECTOR = AVX2.vector
 

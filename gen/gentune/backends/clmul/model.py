@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gentune.backends.clmul.graph import Program
-from gentune.backends.clmul.isas import has_twins, holds_pairs, uses_holes
+from gentune.backends.clmul.isas import holds_pairs, uses_holes
 from gentune.backends.clmul.karatsuba import forms
 from gentune.backends.clmul.printer import schedule
 from gentune.backends.clmul.recipe import Recipe, options, word_count
@@ -60,11 +60,14 @@ def _long_lived(program: Program, steps: int) -> int:
 
 @lru_cache(maxsize=1024)
 def mul_cycles(field: Field, isa: Isa, recipe: Recipe) -> float:
+    if recipe.fusion == "halves":
+        return 1 + program_cycles(arithmetic(field.base, isa, recipe).products("ab", "cd"), isa)
     return program_cycles(arithmetic(field, isa, recipe).products("ab"), isa)
 
 
 @lru_cache(maxsize=1024)
 def square_cycles(field: Field, isa: Isa, recipe: Recipe) -> float:
+    field = field.base if recipe.fusion == "halves" else field
     return program_cycles(arithmetic(field, isa, recipe).square(), isa)
 
 
@@ -99,7 +102,7 @@ def model_recipe(field: Field, isa: Isa) -> Recipe:
         splits = [each for each in splits if max(each, default=0) <= 3]
     allowed = dict(options(field, isa)) | {"splits": splits}
     allowed["reduction"] = ["shifts", "multiplier", "barrett"]  # only timing can judge a mixture
-    fusion = "twins" if has_twins(isa) else "sums"
+    fusion = allowed["fusion"][0]
     best = Recipe(splits=splits[0], unpack=options(field, isa)["unpack"][-1], fusion=fusion)
     for key in ("reduction", "splits", "squaring", "reduction", "unpack"):
         best = min(best.varied(key, allowed[key]), key=lambda r: step_cycles(field, isa, r))

@@ -38,13 +38,16 @@ def schedule(program: Program) -> list[Value]:
     return list(order)
 
 
-def function_body(program: Program, pinned: bool = False, twins: bool = False) -> str:
+def function_body(
+    program: Program, pinned: bool = False, twins: bool = False, double: bool = False
+) -> str:
     """Stores come last, so that the result may be an operand.
 
     With `twins`, it runs on double vectors, whose other half has the operands a2, b2 and r2.
+    With `double`, the operands are double vectors themselves.
     """
-    nodes, steps, k = program.nodes, schedule(program), "k_twin_" if twins else "k_"
-    names = {value: _leaf(nodes[value], twins) for value in steps if not nodes[value].operands}
+    nodes, steps, k = program.nodes, schedule(program), "k_twin_" if twins or double else "k_"
+    names = {value: _leaf(nodes[value], twins, k) for value in steps if not nodes[value].operands}
     steps = [value for value in steps if value not in names]
     last_use = {operand: value for value in steps for operand in nodes[value].operands}
     last_use |= dict.fromkeys(program.results, -1)
@@ -70,9 +73,8 @@ def function_body(program: Program, pinned: bool = False, twins: bool = False) -
     return textwrap.indent("\n".join([*textwrap.wrap(variables, 96), *statements]), "    ")
 
 
-def _leaf(node: Node, twins: bool) -> str:
+def _leaf(node: Node, twins: bool, k: str) -> str:
     if node.op.startswith("load"):
         name, i = node.op[-1], node.number
         return f"k_twin_of({name}[{i}], {name}2[{i}])" if twins else f"{name}[{i}]"
-    k = "k_twin_" if twins else "k_"
     return f"{k}splat({node.number:#x}U)" if node.number else f"{k}zero()"

@@ -17,7 +17,8 @@ from gentune.reference.field import Field
 class Writer:
     """Checks each program against the reference, then prints it."""
 
-    def __init__(self, field: Field, isa: Isa, recipe: Recipe) -> None:
+    def __init__(self, field: Field, isa: Isa, recipe: Recipe, double: bool = False) -> None:
+        self.double = double  # whether to print for double vectors, one element in each half
         self.field, self.isa, self.recipe = field, isa, recipe
         self.fresh = partial(arithmetic, field, isa, recipe)
         self.top, self.bits = self.fresh().top, self.fresh().bits
@@ -43,7 +44,7 @@ class Writer:
             return max(result) >> self.bits == 0 and self._element(result) == expected(*operands)
 
         self._check(program, self.bits, is_right)
-        return function_body(program, self.recipe.order == "pinned", twins)
+        return function_body(program, self.recipe.order == "pinned", twins, self.double)
 
     def mul(self, twins: bool = False) -> str:
         return self._body(self.fresh().products("ab"), lambda a, b, *_: self.field.mul(a, b), twins)
