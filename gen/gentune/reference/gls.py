@@ -43,8 +43,8 @@ class Gls:
     def suits_incomplete_formulas(self, width: int) -> bool:
         """Whether all sums before the last window's are shorter than any split of zero."""
         shortest = isqrt(self.curve.order)
-        longest = (shortest + 1) * self._reach / 2**width + 2 ** (width + 1) + 1
-        return 2 * longest**2 < shortest**2
+        longest = (shortest + 1) * self._reach / (1 << width) + (2 << width) + 1
+        return 2 * longest * longest < shortest * shortest
 
     def split(self, k: int) -> tuple[int, int]:
         """The shortest k0 and k1 with k = k0 + k1 * eigenvalue."""

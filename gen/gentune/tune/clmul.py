@@ -23,7 +23,7 @@ _TABLE_GAIN = 1.5  # that pays for a table's room in the cache and the bundle
 
 def finalists(session: Session, kernel: Kernel, field: Field, deadline: Deadline) -> list[Choices]:
     timer = RecipeTimer(session, kernel, field)
-    ranked = [model_recipe(field, kernel.isa)]
+    ranked = [_start(field, kernel.isa)]
     tried = set(ranked)
     everything = _everything(field, kernel.isa) if session.exhaustive else []
     searching, room = deadline.share(0.85), _FIRST_RACE
@@ -39,10 +39,12 @@ def finalists(session: Session, kernel: Kernel, field: Field, deadline: Deadline
         room = int(min(_LARGEST_RACE, searching.left / each))
 
     best = ranked[:_FINALISTS]
+    if (modelled := model_recipe(field, kernel.isa)).fusion == "halves":
+        best.insert(0, modelled)
     runs = [high - low for low, high in pairwise(addition_chain(field.base.degree - 1))]
     if deadline.left and max(runs, default=0) >= SHORTEST_TABLED_RUN:
         timer = RecipeTimer(session, kernel, field.base)
-        shortest = _TABLE_GAIN * timer.squares_per_table(best[0], min(0.1, deadline.left))
+        shortest = _TABLE_GAIN * timer.squares_per_table(ranked[0], min(0.1, deadline.left))
         tables = sum(run >= max(shortest, SHORTEST_TABLED_RUN) for run in set(runs))
         tables = min(tables, max(options(field, kernel.isa)["tables"]))
         best = [replace(recipe, tables=tables) for recipe in best]
@@ -53,10 +55,20 @@ def estimate(kernel: Kernel, field: Field) -> Choices:
     return kernel.backend.default_choices(field, kernel.isa)
 
 
+def _mixable(field: Field, isa: Isa) -> Sequence[str]:
+    """The fusions that the mix can time. A tower's own is left to the finals."""
+    return options(field.base, isa)["fusion"]
+
+
+def _start(field: Field, isa: Isa) -> Recipe:
+    return replace(model_recipe(field, isa), fusion=_mixable(field, isa)[0])
+
+
 def _variations(ranked: Sequence[Recipe], field: Field, isa: Isa) -> Iterator[Recipe]:
     """First what the runners-up have, then the likeliest change to each decision in turn."""
     best = ranked[0]
     allowed = dict(options(field, isa)) | {"splits": promising_splits(field, isa)}
+    allowed["fusion"] = _mixable(field, isa)
     del allowed["tables"]
     for other, key in product(ranked[1:_FINALISTS], allowed):
         yield from best.varied(key, [getattr(other, key)])
@@ -72,6 +84,6 @@ def _variations(ranked: Sequence[Recipe], field: Field, isa: Isa) -> Iterator[Re
 
 def _everything(field: Field, isa: Isa) -> list[Recipe]:
     """Every split with every reduction."""
-    allowed, start = options(field, isa), model_recipe(field, isa)
+    allowed, start = options(field, isa), _start(field, isa)
     pairs = product(allowed["splits"], allowed["reduction"])
     return [replace(start, splits=splits, reduction=reduction) for splits, reduction in pairs]

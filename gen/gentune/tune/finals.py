@@ -1,4 +1,4 @@
-"""Times a kernel's finalists whole: as the emitter writes them, and inside a ladder step."""
+"""Times a kernel's finalists whole: as the emitter writes them, at the work that matters most."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,10 @@ from gentune.backends.kernels import Kernel
 from gentune.backends.representation import representation
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.render import render
-from gentune.plans.methods import LADDER
+from gentune.plans.methods import LADDER, Method
 from gentune.plans.modelled import handicap
 from gentune.plans.plan import KernelPlan, Plan
+from gentune.reference.gls import gls_of
 from gentune.reference.target import Target
 from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Case, digest
@@ -26,17 +27,21 @@ def pick_winner(
 ) -> Choices:
     """Always measures afresh, so that tuning again on a quieter machine can change the answer."""
     session.progress(f"{kernel.name}: {len(finalists)} finalists")
-    on_curve = target.curve is not None
-    operation = "public_key" if on_curve else "block_mul"
-    items = kernel.lanes if on_curve else max(kernel.lanes, 64)
+    operation, usual_stage, method = _heart(target)
+    items = kernel.lanes if target.curve else max(kernel.lanes, 64)
     entries = {"f" + digest(kernel.name, repr(choices)): choices for choices in finalists}
     sources = []
     for prefix, choices in entries.items():
         options = Options(prefix, [kernel], [operation])
-        bundle = make_bundle(Plan(target, {kernel.name: KernelPlan(choices)}, LADDER), options)
+        bundle = make_bundle(Plan(target, {kernel.name: KernelPlan(choices)}, method), options)
         put_files(session.track.folder / prefix, bundle.files)
         has_tables = bool(bundle.kernels[0].tables)
-        values = {"kernel": kernel, "on_curve": on_curve, "has_tables": has_tables, "items": items}
+        values = {
+            "kernel": kernel,
+            "by_step": bool(method),
+            "has_tables": has_tables,
+            "items": items,
+        }
         values["operation"] = operation
         sources.append(render("timing/finalist.c.j2", folder=prefix, prefix=prefix, **values))
     objects = session.track.compile(sources)
@@ -47,7 +52,7 @@ def pick_winner(
         for prefix, x in zip(entries, names, strict=True)
     ]
     timings = session.settle(objects, cases, 1.5, deadline)
-    stage = stage or ("ladder step" if on_curve else "field product")
+    stage = stage or usual_stage
     for timing, name in sorted(zip(timings, names, strict=True), reverse=True):
         session.record(Row(kernel.name, stage, target.field.degree, name, timing.per(items)))
     scores = [
@@ -55,3 +60,12 @@ def pick_winner(
         for timing, choices in zip(timings, entries.values(), strict=True)
     ]
     return list(entries.values())[scores.index(min(scores))]
+
+
+def _heart(target: Target) -> tuple[str, str, Method | None]:
+    """The function to build, the name of the stage, and a method of which one step is timed."""
+    if target.curve is None:
+        return "block_mul", "field product", None
+    if gls_of(target.curve):  # whose formulas leave far fewer products independent than a ladder's
+        return "point_mul", "multiplication", None
+    return "public_key", "ladder step", LADDER

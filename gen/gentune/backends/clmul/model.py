@@ -102,7 +102,7 @@ def model_recipe(field: Field, isa: Isa) -> Recipe:
         splits = [each for each in splits if max(each, default=0) <= 3]
     allowed = dict(options(field, isa)) | {"splits": splits}
     allowed["reduction"] = ["shifts", "multiplier", "barrett"]  # only timing can judge a mixture
-    fusion = allowed["fusion"][0]
+    fusion = options(field, isa)["fusion"][0]
     best = Recipe(splits=splits[0], unpack=options(field, isa)["unpack"][-1], fusion=fusion)
     for key in ("reduction", "splits", "squaring", "reduction", "unpack"):
         best = min(best.varied(key, allowed[key]), key=lambda r: step_cycles(field, isa, r))
