@@ -19,8 +19,11 @@ from gentune.plans.shipped import complete_plan
 from gentune.reference import poly
 from gentune.reference.field import Field
 from gentune.reference.tower import Tower
+from gentune.toolchain.race import Track
+from gentune.tune.representations import pick_representation
+from gentune.tune.session import Deadline, Session
 from support.curves import assert_matches_reference, named_contexts, random_scalars
-from support.library import build, main_kernels, native_kernels
+from support.library import build, host, main_kernels, native_kernels
 
 PAPER = Tower(0x24BE020EA69E085C6B68DB806B0FE814879E0F)
 DENSE = Path(__file__).with_name("dense37.toml")
@@ -138,3 +141,12 @@ def test_a_plan_with_a_wrong_representation_is_refused(entry, cause, tmp_path):
     path.write_text(json.dumps(document))
     with pytest.raises(InputError, match=cause):
         read_plan(path)
+
+
+def test_the_tuner_races_the_users_modulus_a_trinomial_and_a_pentanomial(tmp_path):
+    session = Session(Track(host(), tmp_path), None, print)
+    target, kernel = load_target(str(DENSE)), KERNELS["clmul-portable"]
+    chosen = pick_representation(session, target, kernel, Deadline.after(1))
+    raced = [row.candidate.partition(" modulo ")[2] for row in session.rows.values()]
+    assert sorted(each.count("+") for each in raced) == [0, 2, 4]
+    assert chosen in representations(target, kernel, 60, search=True)

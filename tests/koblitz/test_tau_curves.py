@@ -199,3 +199,13 @@ def test_a_users_file_is_recognised_by_its_numbers_and_delta_tests_its_subgroup(
     (text,) = (file.read_text() for file in (tmp_path / "out").glob("*_clmul_pclmul.c"))
     assert "variable base by tau" in text and "modulo z^192 + z^19 + 1" in text
     assert "K_TAU_DELTA_DIGITS" in text and "ladder.h" not in text
+
+
+@pytest.mark.full
+def test_bench_sets_each_kernel_beside_its_ladder_and_the_curve_beside_crrl():
+    need("cargo")
+    options = ("--backend", "clmul", "--isa", "portable", "--seconds", 0.1, "--json")
+    (benchmark,) = json.loads(gen_tune("bench", "koblitz4_149", *options).stdout)["benchmarks"]
+    rows = {(f["operation"], f["method"], f["implementation"]): f for f in benchmark["figures"]}
+    assert {("ecdh", method, "clmul-portable") for method in ("", "ladder")} <= set(rows)
+    assert list(rows["point_mul_unchecked", "", "default"]["speedups"]) == ["crrl's GLS254"]
