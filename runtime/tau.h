@@ -32,19 +32,35 @@ K_FUNCTION void k_tau_copy(k_element *r, const k_element *point) {
     }
 }
 
-/* Reads every one of the table's rows, which have `width` elements. */
-K_INLINE void k_tau_pick(k_element *r, const k_element *table, size_t width, const k_mask *hot) {
-    const k_vector *rows = (const k_vector *)(const void *)table;
-    const size_t vectors = width * K_ELEMENT_VECTORS;
-    k_mask own[K_TAU_ENTRIES];
-    memcpy(own, hot, sizeof own);
-    for (size_t i = 0; i < vectors; i++) {
-        k_vector sum = k_zero();
+/* One pass over every row of a table, each of `width` elements. It puts in `picked` the row that is
+ * hot. Given `changed`, it first makes that of the row which was hot before, and picked then. */
+K_INLINE void k_tau_pass(k_element *picked, k_element *table, size_t width, const k_mask *hot,
+                         const k_element *changed, const k_mask *was_hot) {
+    for (size_t i = 0; i < K_ELEMENT_VECTORS; i++) {
+        k_vector change[3];
+        k_vector sum[3];
+        NAME_UNROLL
+        for (size_t j = 0; j < width; j++) {
+            change[j] = changed ? k_xor(changed[j].v[i], picked[j].v[i]) : k_zero();
+            sum[j] = k_zero();
+        }
         NAME_UNROLL
         for (size_t row = 0; row < K_TAU_ENTRIES; row++) {
-            sum = k_xor(sum, k_and(own[row], rows[row * vectors + i]));
+            const k_mask reads = hot[row];
+            const k_mask writes = changed ? was_hot[row] : k_zero();
+            NAME_UNROLL
+            for (size_t j = 0; j < width; j++) {
+                k_vector *cell = &table[row * width + j].v[i];
+                if (changed) {
+                    *cell = k_xor(*cell, k_and(writes, change[j]));
+                }
+                sum[j] = k_xor(sum[j], k_and(reads, *cell));
+            }
         }
-        ((k_vector *)(void *)r)[i] = sum;
+        NAME_UNROLL
+        for (size_t j = 0; j < width; j++) {
+            picked[j].v[i] = sum[j];
+        }
     }
 }
 
@@ -85,7 +101,7 @@ K_FUNCTION void k_tau_left_to_right(k_curve_memory *m, const k_scalars *digits, 
     k_tau_tabulate(m);
     for (size_t i = length; i-- > 0;) {
         const k_mask minus = k_tau_row(hot, digits, i);
-        k_tau_pick(picked, K_TAU_TABLE(m), 2, hot);
+        k_tau_pass(picked, K_TAU_TABLE(m), 2, hot, NULL, NULL);
         if (i + 1 == length) {
             k_tau_first(K_XSZ(m->state), &picked[0], &picked[1], minus, &m->work);
         } else {
@@ -96,39 +112,23 @@ K_FUNCTION void k_tau_left_to_right(k_curve_memory *m, const k_scalars *digits, 
 #endif
 
 #ifdef K_TAU_RIGHT_TO_LEFT
-/* Writes every one of the points, and so changes the one that was picked into m->state. */
-K_INLINE void k_tau_put(k_curve_memory *m, const k_mask *hot) {
-    k_vector *rows = (k_vector *)(void *)K_TAU_POINT(m, 0);
-    const k_vector *before = (const k_vector *)(const void *)K_TAU_PICKED(m);
-    const k_vector *after = (const k_vector *)(const void *)m->state;
-    const size_t vectors = 3 * K_ELEMENT_VECTORS;
-    k_mask own[K_TAU_ENTRIES];
-    memcpy(own, hot, sizeof own);
-    for (size_t i = 0; i < vectors; i++) {
-        const k_vector change = k_xor(before[i], after[i]);
-        NAME_UNROLL
-        for (size_t row = 0; row < K_TAU_ENTRIES; row++) {
-            rows[row * vectors + i] = k_xor(rows[row * vectors + i], k_and(own[row], change));
-        }
-    }
-}
-
 /* Point j gathers the powers of tau that have digit j, and the links, run backwards, then apply
  * the alphas. The affine point takes the squarings, and nothing is inverted. */
 K_FUNCTION void k_tau_right_to_left(k_curve_memory *m, const k_slot *slot, size_t length) {
     k_element *picked = K_TAU_PICKED(m);
     k_element *base = K_TAU_KEPT(m);
-    k_mask hot[K_TAU_ENTRIES];
+    k_mask hot[2][K_TAU_ENTRIES];
     k_copy(&base[0], &slot->other.x);
     k_affine_s(&base[1], &slot->other.x, &slot->other.y, &m->work);
     for (size_t i = 0; i < K_TAU_ENTRIES; i++) {
         k_tau_clear(K_XSZ(K_TAU_POINT(m, i)), &m->work);
     }
-    for (size_t i = 0; i < length; i++) {
-        const k_mask minus = k_tau_row(hot, &slot->scalars, i);
-        k_tau_pick(picked, K_TAU_POINT(m, 0), 3, hot);
+    k_tau_clear(K_XSZ(picked), &m->work);
+    k_mask minus = k_tau_row(hot[0], &slot->scalars, 0);
+    for (size_t i = 1; i <= length; i++) {
         k_rightward_step(K_XSZ(m->state), &base[0], &base[1], K_XSZ(picked), minus, &m->work);
-        k_tau_put(m, hot);
+        minus = k_tau_row(hot[i % 2], &slot->scalars, i < length ? i : 0);
+        k_tau_pass(picked, K_TAU_POINT(m, 0), 3, hot[i % 2], m->state, hot[(i - 1) % 2]);
     }
     for (size_t i = K_TAU_ENTRIES - 1; i-- > 0;) {
         const k_tau_link *link = &k_tau_links[i];

@@ -39,8 +39,9 @@ K_INLINE void k_tau_add_row(NAME_limb *sum, const NAME_limb *a, size_t limbs, NA
 }
 
 /* sum += a * b, on `limbs` limbs. */
-K_FUNCTION void k_tau_add_product(NAME_limb *sum, const NAME_limb *a, size_t a_limbs,
-                                  const NAME_limb *b, size_t limbs) {
+K_INLINE void k_tau_add_product(NAME_limb *sum, const NAME_limb *a, size_t a_limbs,
+                                const NAME_limb *b, size_t limbs) {
+    NAME_UNROLL
     for (size_t i = 0; i < a_limbs; i++) {
         k_tau_add_row(sum + i, b, limbs - i, a[i], 0);
     }
@@ -93,19 +94,23 @@ K_INLINE void k_tau_step(NAME_limb *r, NAME_limb r0, NAME_limb r1, const k_tau_r
     }
 }
 
-K_INLINE NAME_limb k_tau_lowest_digit(const NAME_limb *r, size_t shift, const k_tau_recoding *c) {
-    return (r[0] + r[1] * (NAME_limb)c->root) >> (shift + 1) & (((NAME_limb)1 << c->squarings) - 1);
+/* Modulo 2^(squarings + 1), the integer that a number is congruent to. */
+K_INLINE NAME_limb k_tau_residue(NAME_limb r0, NAME_limb r1, const k_tau_recoding *c) {
+    return r0 + r1 * (NAME_limb)c->root;
 }
 
-/* Takes its lowest digit u off a number that fits single limbs, and returns the next. */
+/* Takes its lowest digit u off a number that fits single limbs. Returns the residue of what is
+ * left, by a shorter path than the number itself takes. */
 K_INLINE NAME_limb k_tau_peel(NAME_limb *r, NAME_limb u, const k_tau_recoding *c) {
     const NAME_limb top = (NAME_limb)1 << (NAME_LIMB_BITS - 1);
-    k_tau_step(r, r[0] - k_tau_alpha(u, 0, c), r[1] - k_tau_alpha(u, 1, c), c);
-    const NAME_limb next = k_tau_lowest_digit(r, c->squarings, c);
+    const NAME_limb less[2] = {r[0] - k_tau_alpha(u, 0, c), r[1] - k_tau_alpha(u, 1, c)};
+    NAME_limb residue = 0;
+    k_tau_step(r, less[0], less[1], c);
     for (size_t p = 0; p < 2; p++) {
         r[p] = ((r[p] + top) >> c->squarings) - (top >> c->squarings);
+        residue += less[p] * k_tau_residue((NAME_limb)c->step[p][0], (NAME_limb)c->step[p][1], c);
     }
-    return next;
+    return residue >> c->squarings;
 }
 
 /* Takes a run of digits off r, and returns their bits. They depend only on its low bits, so the
@@ -124,11 +129,12 @@ K_INLINE NAME_limb k_tau_peel_run(k_tau_number *r, size_t run, const k_tau_recod
         low[p] = part[0] & (((NAME_limb)1 << cut) - 1);
     }
     NAME_limb catch_up[2][2] = {{2, 0}, {0, 2}};
-    NAME_limb u = k_tau_lowest_digit(low, 0, c);
+    NAME_limb residue = k_tau_residue(low[0], low[1], c);
     NAME_UNROLL
     for (size_t i = 0; i < run; i++) {
+        const NAME_limb u = residue >> 1 & (((NAME_limb)1 << c->squarings) - 1);
         bits |= u << i * c->squarings;
-        u = k_tau_peel(low, u, c);
+        residue = k_tau_peel(low, u, c);
         k_tau_step(catch_up[0], catch_up[0][0], catch_up[0][1], c);
         k_tau_step(catch_up[1], catch_up[1][0], catch_up[1][1], c);
     }
