@@ -7,7 +7,7 @@
 #define K_TAU_ENTRIES ((size_t)1 << (K_TAU_SQUARINGS - 1))
 #define K_ELEMENT_VECTORS (sizeof(k_element) / sizeof(k_vector))
 
-/* What m->held holds. */
+/* What m->held holds. Masks are kept there too, as a stack is wiped only so deep. */
 #define K_TAU_PICKED(m) ((m)->held)
 #define K_TAU_KEPT(m) ((m)->held + 3)
 #define K_TAU_POINT(m, i) ((m)->held + 3 * ((size_t)(i) + 2))
@@ -32,29 +32,30 @@ K_FUNCTION void k_tau_copy(k_element *r, const k_element *point) {
     }
 }
 
-/* One pass over every row of a table, each of `width` elements. It puts in `picked` the row that is
- * hot. Given `changed`, it first makes that of the row which was hot before, and picked then. */
-K_INLINE void k_tau_pass(k_element *picked, k_element *table, size_t width, const k_mask *hot,
-                         const k_element *changed, const k_mask *was_hot) {
+/* One pass over every row of a table, each of `width` elements, which picks the row that is hot.
+ * If it `writes`, it first puts m->state in the row that was picked before, and was hot then. */
+K_INLINE void k_tau_pass(k_curve_memory *m, k_element *table, size_t width, const k_mask *hot,
+                         int writes, const k_mask *was_hot) {
+    k_element *picked = K_TAU_PICKED(m);
     for (size_t i = 0; i < K_ELEMENT_VECTORS; i++) {
         k_vector change[3];
         k_vector sum[3];
         NAME_UNROLL
         for (size_t j = 0; j < width; j++) {
-            change[j] = changed ? k_xor(changed[j].v[i], picked[j].v[i]) : k_zero();
+            change[j] = k_xor(m->state[j].v[i], picked[j].v[i]);
             sum[j] = k_zero();
         }
-        NAME_UNROLL
+        /* Forced to unroll this loop, gcc spills every row to the stack. */
         for (size_t row = 0; row < K_TAU_ENTRIES; row++) {
-            const k_mask reads = hot[row];
-            const k_mask writes = changed ? was_hot[row] : k_zero();
+            const k_mask is_read = hot[row];
+            const k_mask is_written = was_hot[row];
             NAME_UNROLL
             for (size_t j = 0; j < width; j++) {
                 k_vector *cell = &table[row * width + j].v[i];
-                if (changed) {
-                    *cell = k_xor(*cell, k_and(writes, change[j]));
+                if (writes) {
+                    *cell = k_xor(*cell, k_and(is_written, change[j]));
                 }
-                sum[j] = k_xor(sum[j], k_and(reads, *cell));
+                sum[j] = k_xor(sum[j], k_and(is_read, *cell));
             }
         }
         NAME_UNROLL
@@ -97,11 +98,11 @@ K_FUNCTION void k_tau_tabulate(k_curve_memory *m) {
 /* Multiplies the first of the points, into m->state. */
 K_FUNCTION void k_tau_left_to_right(k_curve_memory *m, const k_scalars *digits, size_t length) {
     k_element *picked = K_TAU_PICKED(m);
-    k_mask hot[K_TAU_ENTRIES];
+    k_mask *hot = (k_mask *)(void *)K_TAU_POINT(m, 0); /* once the points are done with */
     k_tau_tabulate(m);
     for (size_t i = length; i-- > 0;) {
         const k_mask minus = k_tau_row(hot, digits, i);
-        k_tau_pass(picked, K_TAU_TABLE(m), 2, hot, NULL, NULL);
+        k_tau_pass(m, K_TAU_TABLE(m), 2, hot, 0, hot);
         if (i + 1 == length) {
             k_tau_first(K_XSZ(m->state), &picked[0], &picked[1], minus, &m->work);
         } else {
@@ -117,7 +118,8 @@ K_FUNCTION void k_tau_left_to_right(k_curve_memory *m, const k_scalars *digits, 
 K_FUNCTION void k_tau_right_to_left(k_curve_memory *m, const k_slot *slot, size_t length) {
     k_element *picked = K_TAU_PICKED(m);
     k_element *base = K_TAU_KEPT(m);
-    k_mask hot[2][K_TAU_ENTRIES];
+    k_mask *const masks = (k_mask *)(void *)K_TAU_TABLE(m);
+    k_mask *const hot[2] = {masks, masks + K_TAU_ENTRIES};
     k_copy(&base[0], &slot->other.x);
     k_affine_s(&base[1], &slot->other.x, &slot->other.y, &m->work);
     for (size_t i = 0; i < K_TAU_ENTRIES; i++) {
@@ -128,7 +130,7 @@ K_FUNCTION void k_tau_right_to_left(k_curve_memory *m, const k_slot *slot, size_
     for (size_t i = 1; i <= length; i++) {
         k_rightward_step(K_XSZ(m->state), &base[0], &base[1], K_XSZ(picked), minus, &m->work);
         minus = k_tau_row(hot[i % 2], &slot->scalars, i < length ? i : 0);
-        k_tau_pass(picked, K_TAU_POINT(m, 0), 3, hot[i % 2], m->state, hot[(i - 1) % 2]);
+        k_tau_pass(m, K_TAU_POINT(m, 0), 3, hot[i % 2], 1, hot[(i - 1) % 2]);
     }
     for (size_t i = K_TAU_ENTRIES - 1; i-- > 0;) {
         const k_tau_link *link = &k_tau_links[i];

@@ -46,6 +46,22 @@ def test_nothing_is_left_at_any_size(tmp_path, compiler, target, method):
     assert_none_left(tmp_path, compiler, target, native_kernels(), method)
 
 
+@pytest.mark.parametrize(
+    ("compiler", "target", "method"),
+    [
+        ("clang", "K-163", "tau-rtl6"),
+        pytest.param("gcc", "K-163", "tau-rtl6", marks=pytest.mark.full),
+        pytest.param("gcc", "koblitz4_149", "tau-rtl4", marks=pytest.mark.full),
+        pytest.param("clang", "koblitz4_149", "tau-rtl4", marks=pytest.mark.full),
+    ],
+)
+def test_the_largest_tau_adic_tables_leave_no_masks(tmp_path, compiler, target, method):
+    kernels = [name for name in main_kernels() if name.startswith("clmul")]
+    ops = ["point_mul", "point_mul_unchecked"]
+    found = residues(bundle_of(tmp_path, target, kernels, method, ops), compiler)
+    assert found and not any(map(any, found.values())), found
+
+
 def test_a_missing_wipe_is_seen(tmp_path):
     bundle = bundle_of(tmp_path, EVEN, main_kernels()[:1], "ladder", ["ecdsa_sign"])
     header = bundle / "t_internal.h"

@@ -120,7 +120,7 @@ def _multiplier(
         products,
         squares,
         macros | {"K_TAU_SQUARINGS": squarings, "K_TAU_LINKS": links},
-        held=6 + (5 if is_leftward else 3) * rows,
+        held=6 + 5 * rows,
         digit_bytes=_digit_bytes(digits, length),
     )
 
