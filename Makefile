@@ -40,7 +40,7 @@ run: .venv/has-package $(COMPILER)
 test: .venv/has-test $(COMPILER)
 	$(BIN)/pytest -n auto --dist loadgroup
 
-test-full: .venv/has-test $(COMPILER)
+test-full: .venv/has-test .venv/has-bench $(COMPILER)
 	$(BIN)/pytest -n auto --dist loadgroup -m 'full or not full'
 
 lint: .venv/has-lint

@@ -6,7 +6,7 @@ import pytest
 
 from gentune.inputs.target import load_target
 from gentune.reference.functions import CurveFunctions
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 from support.curves import CURVE_OPS, random_scalars
 from support.library import bundle_of, main_kernels
 from support.oracles import toy_curve

@@ -13,7 +13,7 @@ import pytest
 from gentune.inputs.target import load_target
 from gentune.plans.methods import LADDER
 from gentune.reference.functions import seed_bytes
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 from support.library import bundle_of, host, junk, pack, split
 
 HERE = Path(__file__).parent

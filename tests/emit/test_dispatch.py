@@ -6,7 +6,7 @@ from gentune.backends.kernels import KERNELS
 from gentune.emit.bundle import Options, make_bundle
 from gentune.inputs.target import load_target
 from gentune.plans.plan import Cost, KernelPlan, Plan
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 from support.library import build, host, native_kernels, pack
 
 WIDE, NARROW = "bitsliced-portable", "clmul-portable32"

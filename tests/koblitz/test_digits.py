@@ -17,7 +17,7 @@ from gentune.formulas.tracer import Tracer
 from gentune.inputs.catalog import catalog, find
 from gentune.reference.curve import Curve
 from gentune.reference.field import Field
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 from support.koblitz import KAT
 from support.library import bundle_of, host, junk
 from support.oracles import affine_points

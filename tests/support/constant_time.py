@@ -8,7 +8,7 @@ from gentune.inputs.target import load_target
 from gentune.plans.methods import parse_method
 from gentune.plans.plan import Plan
 from gentune.plans.shipped import complete_plan
-from gentune.toolchain.machine import put_files
+from gentune.toolchain.workshop import put_files
 
 HERE = Path(__file__).resolve().parents[1] / "constant_time"
 ODD, EVEN = HERE / "odd.toml", HERE / "even.toml"

@@ -9,7 +9,8 @@ from gentune.inputs.target import load_target
 from gentune.plans.plan import Plan
 from gentune.plans.shipped import complete_plan
 from gentune.toolchain.compiler import find_compiler
-from gentune.toolchain.machine import Machine, workshop
+from gentune.toolchain.machine import Machine
+from gentune.toolchain.workshop import workshop
 
 RANDOM = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
 

@@ -18,9 +18,10 @@ from gentune.inputs.messages import quoted
 from gentune.plans.plan import Plan
 from gentune.plans.shipped import complete_plan
 from gentune.toolchain.compiler import find_compiler
-from gentune.toolchain.machine import Machine, put_files
+from gentune.toolchain.machine import Machine
 from gentune.toolchain.race import digest
 from gentune.toolchain.selftest import judge_selftest
+from gentune.toolchain.workshop import put_files
 
 PREFIX = "gt"
 

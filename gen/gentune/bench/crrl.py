@@ -15,8 +15,8 @@ from gentune.inputs.target import load_target
 from gentune.reference.group_functions import GroupFunctions
 from gentune.reference.group_samples import group_samples
 from gentune.toolchain.compiler import run
-from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Case, Track, digest
+from gentune.toolchain.workshop import put_files
 
 CRRL, VERSION = "crrl", "0.9.0"
 RAW_VARIANTS = ("1DT-3", "1DT-4", "1DT-5", "2DT-2", "2DT-3")  # of its raw ECDH

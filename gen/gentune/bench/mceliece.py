@@ -14,8 +14,8 @@ from gentune.reference import poly
 from gentune.reference.field import Field
 from gentune.reference.target import Target
 from gentune.toolchain.compiler import run
-from gentune.toolchain.machine import workshop
 from gentune.toolchain.race import Case, Track
+from gentune.toolchain.workshop import workshop
 
 _CRATE = "pqcrypto-classicmceliece"
 _MANIFEST = f"""\

@@ -8,8 +8,8 @@ from gentune.emit.render import render, runtime
 from gentune.errors import ToolError
 from gentune.inputs.messages import Notify
 from gentune.reference.field import Field
-from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Case, Track
+from gentune.toolchain.workshop import put_files
 
 _LIBRARIES = ("-lntl", "-lstdc++", "-pthread")
 _NEEDS_PCLMUL = """#include <NTL/ALL_FEATURES.h>

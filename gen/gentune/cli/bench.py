@@ -10,8 +10,9 @@ from gentune.cli.options import load_target_or_plan, with_methods
 from gentune.cli.tune import timeable_kernels, timing_machine
 from gentune.plans.shipped import complete_plan
 from gentune.reports.bench import print_benchmark, print_json, print_overview
-from gentune.toolchain.machine import find_machine, workshop
+from gentune.toolchain.machine import find_machine
 from gentune.toolchain.race import Track
+from gentune.toolchain.workshop import workshop
 
 _BENCHMARKS = {"binary": measure.benchmark, "genus2": genus2.benchmark}
 

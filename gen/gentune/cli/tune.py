@@ -20,9 +20,10 @@ from gentune.plans.plan import Plan
 from gentune.reports.ranking import print_winners, ranking_files
 from gentune.research.jobs import folder_names
 from gentune.research.tuning import TuneTarget, run_on, selftest_on
-from gentune.toolchain.machine import Machine, find_machine, workshop
+from gentune.toolchain.machine import Machine, find_machine
 from gentune.toolchain.race import Track
 from gentune.toolchain.selftest import run_selftest
+from gentune.toolchain.workshop import workshop
 from gentune.tune import tuner
 from gentune.tune.cache import Measurements
 from gentune.tune.session import Deadline, Exhaustive, Row, Session

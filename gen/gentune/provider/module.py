@@ -14,8 +14,9 @@ from gentune.provider.configuration import DEFAULT_POOL, configuration
 from gentune.provider.openssl import OpenSSL, source_folder
 from gentune.provider.targets import Served
 from gentune.toolchain.compiler import Compiler, run
-from gentune.toolchain.machine import Machine, put_files
+from gentune.toolchain.machine import Machine
 from gentune.toolchain.selftest import judge_selftest
+from gentune.toolchain.workshop import put_files
 
 MODULE = "gentune.so"
 OPERATIONS = (

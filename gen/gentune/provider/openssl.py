@@ -8,7 +8,7 @@ from gentune.data import data_folder
 from gentune.errors import InputError, ToolError
 from gentune.reference import poly
 from gentune.toolchain.compiler import Compiler, run
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 
 _INSTALL = (
     "Install its development files (libssl-dev on Debian, openssl-devel on Fedora),"

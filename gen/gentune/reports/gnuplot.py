@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 
 from gentune.inputs.messages import Notify
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 
 
 def literal(text: str) -> str:

@@ -22,8 +22,9 @@ from gentune import __version__
 from gentune.errors import Failure, InputError, ToolError
 from gentune.inputs.messages import Notify, quoted
 from gentune.research.jobs import Job, Site, machine_for
-from gentune.toolchain.machine import Model, workshop
+from gentune.toolchain.machine import Model
 from gentune.toolchain.race import Timing
+from gentune.toolchain.workshop import workshop
 from gentune.tune.cache import Measurements
 
 R = TypeVar("R")

@@ -11,9 +11,9 @@ from gentune.emit.render import render
 from gentune.errors import ToolError
 from gentune.reference.target import Target
 from gentune.research.results import Counts
-from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Track
 from gentune.toolchain.workloads import Workload
+from gentune.toolchain.workshop import put_files
 
 # What a call of each function adds, as C. A call from inside another of them adds nothing.
 _TALLIES = {

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from gentune.emit.includes import Files
 from gentune.plans.plan import Plan
 from gentune.research.jobs import Job, Lab, R, Selection, Site
-from gentune.toolchain.machine import Model, put_files
+from gentune.toolchain.machine import Model
 from gentune.toolchain.race import Track
 from gentune.toolchain.selftest import run_selftest
+from gentune.toolchain.workshop import put_files
 from gentune.tune.session import Deadline, Exhaustive, Row, Session
 from gentune.tune.tuner import tune
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import ToolError
 from gentune.toolchain.compiler import Compiler, find_clang, run, usable_cores
-from gentune.toolchain.machine import workshop
 from gentune.toolchain.selftest import selftest_file
+from gentune.toolchain.workshop import workshop
 
 _REPORT_STATUS = 99
 _REPORT_LINES = 10

@@ -10,7 +10,7 @@ from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import ToolError
 from gentune.toolchain.compiler import Compiler
 from gentune.toolchain.constant_time import Unavailable, bundle_prefix, needed_clang
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 
 # With flags that bring in every kernel. Those with no divider show calls to a library's.
 ARCHITECTURES = {

@@ -1,9 +1,7 @@
 """The machine that compiled programs run on: this one, or one behind `--runner`."""
 
 import subprocess
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +14,7 @@ from gentune.emit.render import render, runtime
 from gentune.errors import ToolError
 from gentune.toolchain.compiler import Compiler, Timeout, find_compiler
 from gentune.toolchain.runner import Runner, possible_runners
+from gentune.toolchain.workshop import workshop
 
 Facts = Mapping[str, Sequence[str]]
 
@@ -117,17 +116,3 @@ def find_machine(cc: str | None = None, runner: str | None = None) -> Machine:
 def support_headers() -> dict[str, str]:
     """What a program needs to use instruction sets and detect them, outside any bundle."""
     return {f"NAME_{name}": runtime(name) for name in ("compiler.h", "platform.h", "cpu.h")}
-
-
-@contextmanager
-def workshop(files: Mapping[str, str]) -> Iterator[Path]:
-    """A temporary folder that holds the files."""
-    with tempfile.TemporaryDirectory(prefix="gen-tune-") as name:
-        yield put_files(Path(name), files)
-
-
-def put_files(folder: Path, files: Mapping[str, str]) -> Path:
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(text.encode())
-    return folder

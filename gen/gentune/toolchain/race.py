@@ -10,7 +10,8 @@ from typing import NamedTuple
 from gentune.data import data_folder
 from gentune.emit.render import render
 from gentune.errors import ToolError
-from gentune.toolchain.machine import Machine, put_files, support_headers
+from gentune.toolchain.machine import Machine, support_headers
+from gentune.toolchain.workshop import put_files
 
 _USUAL_HARNESS_SECONDS = 0.3  # to compile timing.c, on a desktop that is a little busy
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from gentune.backends.kernels import ALL_KERNELS
 from gentune.errors import InputError, ToolError
-from gentune.toolchain.machine import Machine, workshop
+from gentune.toolchain.machine import Machine
+from gentune.toolchain.workshop import workshop
 
 
 def bundle_kernels(bundle: Path) -> list[str]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from gentune.emit.bundle import Bundle
 from gentune.emit.render import render
-from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Case, Track, digest
+from gentune.toolchain.workshop import put_files
 
 
 class Workload(NamedTuple):

@@ -12,8 +12,8 @@ from gentune.plans.modelled import handicap
 from gentune.plans.plan import KernelPlan, Plan
 from gentune.reference.gls import gls_of
 from gentune.reference.target import Target
-from gentune.toolchain.machine import put_files
 from gentune.toolchain.race import Case, digest
+from gentune.toolchain.workshop import put_files
 from gentune.tune.session import Deadline, Row, Session
 
 
