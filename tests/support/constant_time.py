@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.emit.bundle import Options, make_bundle
 from gentune.inputs.target import load_target
 from gentune.plans.methods import parse_method
@@ -16,7 +16,7 @@ ODD, EVEN = HERE / "odd.toml", HERE / "even.toml"
 
 def bundle_of(folder, target, kernels, method=None, ops=(), single_header=False):
     """With exactly these kernels, where the command line would add a fallback."""
-    chosen = [KERNELS[name] for name in kernels]
+    chosen = [ALL_KERNELS[name] for name in kernels]
     plan = Plan(load_target(str(target)), {}, method=method and parse_method(method))
     options = Options("t", chosen, ops, single_header=single_header)
     return put_files(folder, make_bundle(complete_plan(plan, chosen), options).files)

@@ -3,7 +3,7 @@
 import ctypes
 from functools import cache
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS
 from gentune.emit.bundle import CONTEXT_HEADER_BYTES, Options, make_bundle
 from gentune.inputs.target import load_target
 from gentune.plans.plan import Plan
@@ -32,7 +32,7 @@ def main_kernels():
 
 def bundle_of(target, kernels=None, ops=(), entries=None, **settings):
     """`entries` are kernel plans to use in place of shipped, and `settings` are the plan's own."""
-    chosen = [KERNELS[name] for name in kernels or native_kernels()]
+    chosen = [ALL_KERNELS[name] for name in kernels or native_kernels()]
     plan = complete_plan(Plan(target, entries or {}, **settings), chosen)
     return make_bundle(plan, Options("t", chosen, ops))
 
@@ -88,7 +88,7 @@ class Context:
         assert self.pointer, f"{kernel} does not run"
         self.kernel = library.code.t_kernel(self.pointer).decode()
         assert kernel in (None, self.kernel)
-        self.lanes = KERNELS[self.kernel].lanes
+        self.lanes = ALL_KERNELS[self.kernel].lanes
 
     def scratch(self):
         """What follows the context's header, which holds only pointers and counts."""
