@@ -20,6 +20,7 @@ def track(tmp_path):
     return Track(host(), tmp_path / "track")
 
 
+@pytest.mark.full
 def test_crrl_gives_our_answers_and_is_built_once(track, private_cache, monkeypatch):
     need("cargo")
     notes = []

@@ -12,6 +12,7 @@ from gentune.reference.tower import Tower
 TOYS = {
     "m7": (0x83, 0, 26, 8209, 2),  # e is odd here, and even on the next
     "m7-dense": (0x83, 0x6D, 14, 8089, 2),
+    "m11": (0x805, 0, 1, 2097349, 2),  # its scalars are shorter than its elements
     "m5": (0x25, 0, 1, 541, 2),
     "m5-cofactor": (0x25, 3, 2, 37, 26),
 }
