@@ -67,7 +67,7 @@ def test_sums_of_every_element(contexts):
         assert call(context, "group_equal", rows) == [(bytes([i == j]), True) for i, j in logs]
     mixed = beside(STRINGS, [[*STRINGS, *ELEMENTS[:1] * 200]])
     for name in ("group_add", "group_equal"):
-        assert 0 < assert_matches_reference(contexts, name, mixed + [x[::-1] for x in mixed])
+        assert assert_matches_reference(contexts, name, mixed + [x[::-1] for x in mixed]) > 0
 
 
 def test_every_scalar_and_every_peer(contexts):
