@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gentune.backends.kernels import KERNELS, Kernel
+from gentune.backends.representation import representation
 from gentune.emit import gls, multipliers, tau
 from gentune.emit.comb import Comb, fitting_comb
 from gentune.errors import InputError
@@ -68,7 +69,7 @@ def method_for(plan: Plan, kernel: Kernel, role: str) -> Method:
     if plan.method and role in plan.method.roles:
         method = own if own and plan.method == Method(own.name) else plan.method
     else:
-        method = own or (Method("comb") if role == "fixed_base" else usual_point_method(curve))
+        method = own or (Method("comb") if role == "fixed_base" else _usual(plan, kernel, curve))
     usual = kernel.backend.comb_teeth if role == "fixed_base" else method.family.raced_on(curve)
     if method.family.own_widths and method.width not in (0, *usual):
         raise InputError(
@@ -77,6 +78,21 @@ def method_for(plan: Plan, kernel: Kernel, role: str) -> Method:
             f"Choose one of those, or say just {method.name}.",
         )
     return Method(method.name, method.width or usual[0]) if method.widths else method
+
+
+def _usual(plan: Plan, kernel: Kernel, curve: Curve) -> Method:
+    """Which way tau-adic digits are best taken depends on the cost of a square."""
+    usual = usual_point_method(curve)
+    if usual.name != "tau":
+        return usual
+    choices = plan.kernels[kernel.name].choices
+    cycles = kernel.backend.cycles(representation(curve.field, choices).inner, kernel.isa, choices)
+
+    def cost(method: Method) -> float:
+        work = Scheme(variable=method).multiplier(curve)
+        return work.products * cycles.mul + work.squares * cycles.square
+
+    return min(usual, usual._replace(name="tau-rtl"), key=cost)
 
 
 def _own_first(plan: Plan, kernel: Kernel) -> Iterator[Mapping[str, Method]]:

@@ -112,9 +112,12 @@ def _multiplier(
     squarings, rows = digits.squarings, len(digits.entries)
     loop = (_leftward if is_leftward else _rightward)(squarings)
     links = _braces(_braces(map(int, link)) for link in digits.links)
-    passes = rows / (8 if is_leftward else 3)  # over the table, as so many products
-    products = length * (6 + bool(curve.a) + passes) + 16 * rows
-    squares = length * (2 + (2 + is_leftward) * squarings) + is_leftward * curve.field.base.degree
+    products, squares = length * (6.0 + bool(curve.a)), length * (2.0 + 2 * squarings)
+    if is_leftward:  # passes count as products, and a tower inverts on one half
+        products += (14 + length / 8) * rows
+        squares += length * squarings + curve.field.base.degree**2 / curve.field.degree
+    else:
+        products += (18 + length / 3) * rows
     return Multiplier(
         (_RECODE, loop, *more),
         products,

@@ -7,6 +7,7 @@ from gentune.backends.kernels import Kernel
 from gentune.backends.representation import representation
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.render import render
+from gentune.formulas.koblitz import koblitz_of
 from gentune.plans.methods import LADDER, Method
 from gentune.plans.modelled import handicap
 from gentune.plans.plan import KernelPlan, Plan
@@ -66,6 +67,7 @@ def _heart(target: Target) -> tuple[str, str, Method | None]:
     """The function to build, the name of the stage, and a method of which one step is timed."""
     if target.curve is None:
         return "block_mul", "field product", None
-    if gls_of(target.curve):  # whose formulas leave far fewer products independent than a ladder's
+    # Their work is unlike a ladder's: it has fewer independent products, or far more squares.
+    if gls_of(target.curve) or koblitz_of(target.curve):
         return "point_mul", "multiplication", None
     return "public_key", "ladder step", LADDER
