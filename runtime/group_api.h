@@ -250,7 +250,7 @@ int NAME_group_encode(NAME_context *ctx, uint8_t *element, uint8_t *ok, const ui
 #endif
 
 /* Turns results that hold two coordinates into points, in place. */
-NAME_LOCAL int NAME_conclude_results(uint8_t *point, uint8_t *ok, size_t n) {
+NAME_LOCAL NAME_NOINLINE int NAME_conclude_results(uint8_t *point, uint8_t *ok, size_t n) {
     for (size_t i = 0; i < n; i++) {
         ok[i] &= point[i * NAME_POINT_BYTES];
     }
@@ -270,8 +270,9 @@ int NAME_group_decode(NAME_context *ctx, uint8_t *point, uint8_t *ok, const uint
         NAME_run_curve(ctx, NAME_ROUTINE_GROUP_DECODE, point + at * NAME_POINT_BYTES,
                        batch.points[0], NULL, count);
     }
+    const int all = NAME_conclude_results(point, ok, n);
     NAME_batch_close(&batch);
-    return NAME_conclude_results(point, ok, n);
+    return all;
 }
 #endif
 
@@ -292,7 +293,8 @@ int NAME_lambda_decompress(NAME_context *ctx, uint8_t *point, uint8_t *ok,
         ok[i] = (uint8_t)NAME_are_reduced(compressed + i * NAME_FIELD_BYTES, NAME_FIELD_BYTES);
     }
     NAME_run_curve(ctx, NAME_ROUTINE_LAMBDA_DECOMPRESS, point, compressed, NULL, n);
+    const int all = NAME_conclude_results(point, ok, n);
     NAME_wipe_stack();
-    return NAME_conclude_results(point, ok, n);
+    return all;
 }
 #endif
