@@ -21,6 +21,7 @@ LEVELS = ("-O1", "-O2", "-O3", "-Os")
 WIDE = [name for name in native_kernels() if {"vpclmul", "avx512"} & {*KERNELS[name].isa.features}]
 NARROW = [name for name in native_kernels() if name not in WIDE]  # which valgrind runs
 SINGLE = [name for name in NARROW if KERNELS[name].lanes == 1]
+# With half a pair of words in use, compilers write a form of vmovq that valgrind 3.19 lacks.
 UNPAIRED = [name for name in NARROW if not name.endswith("-one")]
 
 
@@ -35,11 +36,9 @@ def bundle_of(folder, target, kernels):
 @pytest.mark.parametrize(
     ("checker", "command", "target", "kernels"),
     [
-        (valgrind, "clang -O2", SMALL, SINGLE[:1]),
+        (valgrind, "clang -O2", "gls254", SINGLE[:1]),
         (valgrind, "gcc -Os", SMALL, ["clmul-portable"]),
-        *(full(valgrind, f"clang {level}", SMALL, NARROW) for level in LEVELS),
-        # On one-word halves in pairs, gcc writes a form of vmovq that valgrind 3.19 lacks.
-        *(full(valgrind, f"gcc {level}", SMALL, UNPAIRED) for level in LEVELS),
+        *(full(valgrind, " ".join(x), SMALL, UNPAIRED) for x in product(("gcc", "clang"), LEVELS)),
         *(full(valgrind, f"{cc} -O2", "gls254", NARROW) for cc in ("gcc", "clang")),
         *(full(memory_sanitizer, f"clang {level}", SMALL, WIDE) for level in LEVELS if WIDE),
         full(memory_sanitizer, "clang -O2", "gls254", WIDE or NARROW),
