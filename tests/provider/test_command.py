@@ -20,6 +20,7 @@ pytestmark = pytest.mark.xdist_group("provider")
 
 QUICK = ("--isa", "portable", "--backend", "clmul")
 KEYGEN = "genpkey -algorithm EC -pkeyopt group:B-233"
+UNNAMED = ("curve2251", "dstu4145-m163", "gls254", "kummer_p61", "0x11b")
 
 
 def test_it_writes_two_files_and_says_how_to_use_them(installed):
@@ -101,7 +102,7 @@ def test_curves_are_matched_by_their_parameters(installed, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        *((name, "that OpenSSL") for name in ("curve2251", "dstu4145-m163", "gls254", "0x11b")),
+        *((name, "that OpenSSL") for name in UNNAMED),
         ("P-256", "prime"),
         ("B-234", "unknown target"),
         ("B-233 --openssl nowhere", "no OpenSSL headers"),
@@ -156,6 +157,6 @@ def test_the_benchmark_and_a_second_build(tmp_path):
 @pytest.mark.full
 def test_all_curves(tmp_path):
     output = gen_tune("provider", "all", *QUICK, "-o", tmp_path).stdout
-    assert {"sect571k1,", "c2tnb431r1,", "wap-wsg-idm-ecid-wtls1,"} <= set(output.split())
+    assert {"sect571k1", "c2tnb431r1", "wap-wsg-idm-ecid-wtls1"} <= set(re.split(r",?\s", output))
     done = run(need("openssl"), *KEYGEN.split(), env=environment(tmp_path / "openssl.cnf"))
     assert "PRIVATE KEY" in done.stdout
