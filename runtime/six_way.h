@@ -5,6 +5,7 @@
 
 #define K_KEY_WIDTH 2
 #define K_GENERATOR_WIDTH 3
+#define K_TURN_BITS ((size_t)2 * K_GENERATOR_WIDTH)        /* of each piece of s, at a time */
 #define K_CHALLENGE_STRIDE ((size_t)K_CHALLENGE_BYTES + 1) /* a zero byte gives each its sign */
 
 /* A challenge is c0 and then c1, each little-endian. They go above the halves of s. */
@@ -22,18 +23,22 @@ K_FUNCTION void k_read_six_way(const k_block *b, size_t s_input, size_t challeng
     k_scalars_pack(&b->slot->scalars, b->m->digits, K_DIGIT_BYTES, b->lanes);
 }
 
-/* Leaves the digits of all four pieces of s at a place in the sum, as a plain point. */
-K_FUNCTION void k_pick_generators(k_curve_memory *m, const k_halves *s, size_t at) {
-    const size_t table_length = sizeof K_SIX_WAY_TABLE / sizeof K_SIX_WAY_TABLE[0] / 2;
+/* Adds two digits of each of the four pieces of s, from a place on. The tables of the upper ones
+ * are scaled, so that these additions never cut a window's doublings in two. */
+K_FUNCTION void k_add_generators(k_curve_memory *m, const k_halves *s, size_t at) {
+    const size_t table_length = sizeof K_SIX_WAY_TABLE / sizeof K_SIX_WAY_TABLE[0] / 4;
     k_gls_memory *g = k_gls_of(m);
-    for (size_t i = 0; i < 2; i++) {
-        k_choice choice;
-        k_choose(&choice, s, at + i * K_SIX_WAY_BITS, K_GENERATOR_WIDTH);
-        k_look_up_pair(&g->picked[i], K_SIX_WAY_TABLE + i * table_length, choice.index,
-                       (size_t)2 * (K_GENERATOR_WIDTH - 1), m->lookup);
-        k_orient_entry(K_PAIR(g->picked[i]), choice.twist, choice.minus, &m->work);
+    for (size_t piece = 0; piece < 2; piece++) {
+        for (size_t i = 0; i < 2; i++) {
+            k_choice choice;
+            k_choose(&choice, s, at + piece * K_SIX_WAY_BITS + i * K_GENERATOR_WIDTH,
+                     K_GENERATOR_WIDTH);
+            k_look_up_pair(&g->picked[i], K_SIX_WAY_TABLE + (2 * piece + i) * table_length,
+                           choice.index, (size_t)2 * (K_GENERATOR_WIDTH - 1), m->lookup);
+            k_orient_entry(K_PAIR(g->picked[i]), choice.twist, choice.minus, &m->work);
+        }
+        k_add_two_entries(K_STATE(m->state), K_PAIR(g->picked[0]), K_PAIR(g->picked[1]), &m->work);
     }
-    k_sum_of_entries(K_STATE(g->sum), K_PAIR(g->picked[0]), K_PAIR(g->picked[1]), &m->work);
 }
 
 /* An even c0 or c1 was taken as the next number, so its point is subtracted once. */
@@ -61,30 +66,21 @@ K_FUNCTION void k_six_way(const k_block *b) {
     k_pair *key = &b->slot->other;
     const k_halves s = k_split_halves(b, (size_t)2 * K_SIX_WAY_BITS);
     const k_halves c = {s.scalars, 2 * s.stride + 1, 8 * K_CHALLENGE_STRIDE,
-                        (size_t)8 * K_CHALLENGE_BYTES, K_SIX_WAY_BITS};
-    size_t place = K_SIX_WAY_BITS - K_KEY_WIDTH; /* of the latest addition */
+                        (size_t)8 * K_CHALLENGE_BYTES, K_KEY_BITS};
     k_add(&key->y, &key->y, &key->x);
     k_xs_tabulate(m, key, K_KEY_WIDTH, 2);
-    k_pick(m, &c, place, K_KEY_WIDTH, 2, k_orient_entry);
-    k_start_at_entry(m->state, g->picked);
-    for (size_t at = place, to_key = K_KEY_WIDTH, to_generator = 1; at-- > 0;) {
-        if (--to_key == 0) {
-            k_pick(m, &c, at, K_KEY_WIDTH, 2, k_orient_entry);
-            k_chain_doublings(m->state, place - at, &m->work);
-            k_leave_and_add(K_STATE(m->state), K_PAIR(g->picked[0]), &m->work);
-            to_key = K_KEY_WIDTH;
-            place = at;
+    for (size_t digit = K_KEY_BITS / K_KEY_WIDTH, turn = K_SIX_WAY_BITS / K_TURN_BITS;
+         digit-- > 0;) {
+        const size_t at = digit * K_KEY_WIDTH;
+        k_pick(m, &c, at, K_KEY_WIDTH, 2, k_orient_entry);
+        if (at + K_KEY_WIDTH == K_KEY_BITS) {
+            k_start_at_entry(m->state, g->picked);
+        } else {
+            k_key_step(K_STATE(m->state), K_PAIR(g->picked[0]), &m->work);
         }
-        if (--to_generator == 0) {
-            k_pick_generators(m, &s, at);
-            if (place == at) {
-                k_lower(&m->state[1], &m->state[2], &m->state[3], &m->work);
-            } else {
-                k_double_times(m->state, place - at, &m->work);
-            }
-            k_add_plain(K_STATE(m->state), K_STATE(g->sum), &m->work);
-            to_generator = K_GENERATOR_WIDTH;
-            place = at;
+        if (at + K_TURN_BITS == turn * K_TURN_BITS) {
+            k_add_generators(m, &s, at);
+            turn--;
         }
     }
     k_mend_even_challenges(m, &c);

@@ -28,7 +28,14 @@ XS = Part(
         Formula(gls.sum_of_entries, "x s z t", "x1 s1 x2 s2"),
     ),
 )
-SIX_WAY = Part("six_way.h", (Formula(gls.lower, "s z t", "s z t"),))
+SIX_WAY = Part(
+    "six_way.h",
+    (
+        Formula(gls.lower, "s z t", "s z t"),
+        Formula(gls.key_step, "x s z t", "x s z t x2 s2"),
+        Formula(gls.add_two_entries, "x s z t", "x s z t x1 s1 x2 s2"),
+    ),
+)
 LAMBDA = Part(
     "gls_lambda.h",
     (
@@ -121,11 +128,13 @@ MAKERS: Mapping[str, Maker] = {
 @lru_cache(maxsize=8)
 def six_way(curve: Curve) -> Multiplier:
     """For `k_six_way`."""
-    found, period = _structure(curve), _GENERATOR_WIDTH * _KEY_WIDTH
+    found, period = _structure(curve), 2 * _GENERATOR_WIDTH
     bits = max(8 * found.challenge_bytes, -(-found.odd_half_bits // 2))
     bits += -bits % period
     macros = _split_macros(found)
     macros |= {"K_SIX_WAY_BITS": bits, "K_CHALLENGE_BYTES": found.challenge_bytes}
+    macros["K_KEY_BITS"] = max(8 * found.challenge_bytes, bits - period + _KEY_WIDTH)
+    shifts = [piece + digit for piece in (0, bits) for digit in (0, _GENERATOR_WIDTH)]
     additions = bits / _KEY_WIDTH + 2 * bits / _GENERATOR_WIDTH + 10
     return Multiplier(
         (parts.LOOKUP, *_XS_PARTS, SIX_WAY),
@@ -134,7 +143,7 @@ def six_way(curve: Curve) -> Multiplier:
         macros,
         _held(4, 2),
         2 * (_half_bytes(found) + found.challenge_bytes + 1),
-        {"K_SIX_WAY_TABLE": [_square_table(found, 1 << shift) for shift in (0, bits)]},
+        {"K_SIX_WAY_TABLE": [_square_table(found, 1 << shift) for shift in shifts]},
     )
 
 

@@ -60,3 +60,16 @@ def window_step(x: E, s: E, z: E, t: E, x2: E, s2: E, width: int, curve: Curve) 
     for _ in range(width):
         state = xs.chained_double(*state, curve)
     return leave_and_add(*state, x2, s2, curve)
+
+
+def key_step(x: E, s: E, z: E, t: E, x2: E, s2: E, curve: Curve) -> tuple[E, ...]:
+    """A window of two bits, which verification takes whatever the plan's method."""
+    return window_step(x, s, z, t, x2, s2, 2, curve)
+
+
+def add_two_entries(
+    x: E, s: E, z: E, t: E, x1: E, s1: E, x2: E, s2: E, curve: Curve
+) -> tuple[E, ...]:
+    """Add two entries to a plain point. Their own sum does not wait for it. Cost: 13M + 3S."""
+    both = sum_of_entries(x1, s1, x2, s2, curve)
+    return xs.add_plain(x, s, z, t, both[0], *lower(*both[1:], curve), curve)
