@@ -8,8 +8,8 @@ from support.gls254 import vectors
 from support.group import call
 from support.library import build, main_kernels, native_kernels
 
-MULTIPLYING = ["group_mul", "group_mulgen", "group_sign", "group_ecdh"]
-OTHERS = ["group_add", "group_negate", "group_validate", "group_hash", "group_verify"]
+MULTIPLYING = ["group_mul", "group_mulgen", "group_sign", "group_verify", "group_ecdh"]
+OTHERS = ["group_add", "group_negate", "group_validate", "group_hash"]
 
 
 def assert_gives(context, name, rows, outputs):
@@ -30,6 +30,10 @@ def check_multiplying(context):
     keys = [key for key, _ in call(context, "group_mulgen", [(v.sk,) for v in rows])]
     inputs = [(v.sk, key, v.peer) for v, key in zip(rows, keys, strict=True)]
     assert call(context, "group_ecdh", inputs) == [(v.key, v.ok) for v in rows]
+    for v in (v for v in vectors("verify") if len(v.sig) == 48):
+        assert call(context, "group_verify", [(v.sig, v.pk, v.data)], v.hash_name)[0][1] == v.valid
+    for v in vectors("sign"):
+        assert call(context, "group_verify", [(v.sig, v.pk, v.data)], v.hash_name)[0][1]
 
 
 def check_others(context):
@@ -43,10 +47,6 @@ def check_others(context):
     assert_gives(context, "group_add", [(v.P, v.P) for v in rows], [v.double for v in rows])
     for v in vectors("hash_to_curve"):
         assert call(context, "group_hash", [(v.data,)] * 5, v.hash_name) == [(v.out, True)] * 5
-    for v in (v for v in vectors("verify") if len(v.sig) == 48):
-        assert call(context, "group_verify", [(v.sig, v.pk, v.data)], v.hash_name)[0][1] == v.valid
-    for v in vectors("sign"):
-        assert call(context, "group_verify", [(v.sig, v.pk, v.data)], v.hash_name)[0][1]
     rows = vectors("field")
     a, b = ([int.from_bytes(getattr(v, key), "little") for v in rows] for key in "ab")
     for op, columns in (("mul", (a, b)), ("sqr", (a,)), ("inv", (a,)), ("sqrt", (a,))):
