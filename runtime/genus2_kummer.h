@@ -7,15 +7,6 @@ typedef struct {
 
 K_INLINE k_mask k_is_point(k_memory *m) { return k_is_on_surface(K_FOUR(m->base)); }
 
-K_INLINE void k_exchange_where(k_memory *m, k_mask mask) {
-    NAME_UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        const k_element first = m->result.c[i];
-        k_take(&m->result.c[i], &m->next.c[i], mask);
-        k_take(&m->next.c[i], &first, mask);
-    }
-}
-
 /* result = scalar * base, projectively. */
 K_FUNCTION void k_climb(k_memory *m, const uint8_t *scalar) {
     k_element *inverses = m->inverses;
@@ -26,11 +17,12 @@ K_FUNCTION void k_climb(k_memory *m, const uint8_t *scalar) {
     m->next = m->base;
     for (size_t i = K_ORDER_BITS; i-- > 0;) {
         const unsigned bit = k_scalar_bit(scalar, i);
-        k_exchange_where(m, k_bit_mask(bit ^ exchanged));
+        k_kummer_step(K_FOUR(m->result), K_FOUR(m->next), inverses, inverses + 1, inverses + 2, k_bit_mask(bit ^ exchanged));
         exchanged = bit;
-        k_kummer_step(K_FOUR(m->result), K_FOUR(m->next), inverses, inverses + 1, inverses + 2);
     }
-    k_exchange_where(m, k_bit_mask(exchanged));
+    for (size_t i = 0; i < 4; i++) {
+        k_take(&m->result.c[i], &m->next.c[i], k_bit_mask(exchanged));
+    }
 }
 
 K_FUNCTION k_mask k_multiply_any(k_memory *m, const uint8_t *scalar) {

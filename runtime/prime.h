@@ -70,10 +70,17 @@ K_INLINE k_word k_mersenne(k_wide x) {
     return (k_low(x) | ~K_P) + 1 + middle + k_shift_signed(k_high(x), 2 * K_P_BITS - 64);
 }
 
-/* Within p/2 + 1 of the high word. */
+/* Up to p + 1 above the high word. The quotient is one shift and one sum, and so is its product. */
+K_INLINE k_word k_signed_friendly(k_wide x) {
+    const k_word shifted = k_low(x) << K_P_BITS;
+    const k_wide sum = k_wide_add(x, k_wide_of(0, shifted));
+    return k_high(sum) + (k_low(sum) >> (64 - K_P_BITS));
+}
+
+/* Within p/2 + 1 of the high word. It works with -p, whose inverse is one shift and one sum. */
 K_INLINE k_word k_signed_montgomery(k_wide x) {
-    const k_word quotient = k_low_product(k_low(x), K_P_INVERSE);
-    return k_high(x) - k_high(k_signed_product(quotient, K_P));
+    const k_word quotient = k_low(x) + (k_low(x) << K_P_BITS);
+    return k_high(x) - k_high(k_signed_product(quotient, 0 - K_P));
 }
 
 #endif

@@ -36,9 +36,21 @@ K_INLINE k_word k_high(k_wide x) { return (k_word)(x >> 64); }
 
 K_INLINE k_mask k_less(k_word x, k_word y) { return k_opaque(0 - (k_word)(x < y)); }
 
-K_INLINE k_wide k_wide_add(k_wide x, k_wide y) { return x + y; }
+/* Keeps the compiler from regrouping a long sum, which would break its carries apart. */
+K_INLINE k_wide k_whole(k_wide x) {
+#if NAME_HAS_ASM && !defined(NAME_NO_PINS)
+    k_word low = k_low(x);
+    k_word high = k_high(x);
+    __asm__ __volatile__("" : "+r"(low), "+r"(high));
+    return k_wide_of(high, low);
+#else
+    return x;
+#endif
+}
 
-K_INLINE k_wide k_wide_sub(k_wide x, k_wide y) { return x - y; }
+K_INLINE k_wide k_wide_add(k_wide x, k_wide y) { return k_whole(x + y); }
+
+K_INLINE k_wide k_wide_sub(k_wide x, k_wide y) { return k_whole(x - y); }
 
 K_INLINE k_wide k_product(k_word x, k_word y) { return (k_wide)x * y; }
 

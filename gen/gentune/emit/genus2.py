@@ -49,7 +49,7 @@ _KUMMER = (
     Formula(kummer.is_neutral, "", "x y z t"),
     Formula(kummer.neutral, "x y z t", "x"),
     Formula(kummer.reciprocals, "iy iz it", "y z t"),
-    Formula(kummer.kummer_step, _PAIR, f"{_PAIR} iy iz it"),
+    Formula(kummer.kummer_step, _PAIR, f"{_PAIR} iy iz it", "second"),
 )
 
 

@@ -23,13 +23,13 @@ class Prime:
         return 1
 
     def default_choices(self, field: PrimeField, isa: Isa) -> Choices:
-        """Where a product is one instruction, sparing one is not worth any others."""
+        """Where a product is one instruction, it is not worth sparing at the cost of others."""
         special = options(field)["reduction"][0]
-        if isa.bits == 64:
-            is_quick = special == "pseudo-mersenne"
-            return Recipe(special if is_quick else "montgomery", "schoolbook", "sums").to_choices()
-        has_room = has_slack(field) or field.prime < 2**63
-        return Recipe(special, "karatsuba" if has_room else "schoolbook", "sums").to_choices()
+        if isa.bits == 32:
+            product = "karatsuba" if field.prime < 2**63 else "schoolbook"
+            return Recipe(special, product, "sums").to_choices()
+        best = {"mersenne": "montgomery-friendly", "montgomery-friendly": "montgomery"}
+        return Recipe(best.get(special, special), "schoolbook", "sums").to_choices()
 
     def check_choices(self, field: PrimeField, isa: Isa, choices: object) -> Choices:
         return Recipe.from_choices(field, choices).to_choices()

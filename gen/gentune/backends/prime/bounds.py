@@ -166,6 +166,11 @@ def sum_bounds(a: Value, b: Value, sign: int) -> tuple[int, int]:
     return (a.low + b.low, a.high + b.high) if sign > 0 else (a.low - b.high, a.high - b.low)
 
 
+# For each reduction, the bounds of a word in memory, in hundredths of p. They are a little wider
+# than it mostly leaves, so that few results need folding.
+_STORED = {"mersenne": (-102, 102), "montgomery": (-75, 75), "montgomery-friendly": (-20, 120)}
+
+
 class SignedWords(Words):
     """For a Mersenne prime with bits to spare: sums and differences are plain ones."""
 
@@ -174,9 +179,8 @@ class SignedWords(Words):
 
     @property
     def stored(self) -> tuple[int, int]:
-        # A little more than most reductions leave, so that few results need folding.
-        most = self.p * 3 // 4 if self.reduction == "montgomery" else self.p + self.p // 64
-        return -most, most
+        low, high = _STORED[self.reduction]
+        return low * self.p // 100, high * self.p // 100
 
     def constant(self, residue: int) -> Value:
         return literal((residue + self.p // 2) % self.p - self.p // 2)
@@ -226,8 +230,7 @@ class SignedWords(Words):
             term = p // 2 + 1
             return self.word(f"k_signed_montgomery({total.text})", low - term, high + term)
         if self.reduction == "montgomery-friendly":
-            halves = f"k_high({total.text}) + k_friendly(k_low({total.text}))"
-            return self.word(halves, low, high + p)
+            return self.word(f"k_signed_friendly({total.text})", low, high + p + 1)
         carries = total.size // p**2 + WORD // p + 1
         return self.word(f"k_mersenne({total.text})", -p - carries, p + carries)
 

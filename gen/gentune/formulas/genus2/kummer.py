@@ -31,9 +31,14 @@ def _ratios(curve: KummerSurface) -> tuple[list[int], list[int]]:
 
 
 def kummer_step(*arguments: E, curve: KummerSurface) -> tuple[E, ...]:
-    """Map (P, Q) to (2P, P + Q), given 1/y, 1/z and 1/t of Q - P. Cost: 10M + 9S + 6 constants."""
+    """Map (P, Q) to (2P, P + Q), or to (2Q, P + Q) where `second` is set.
+
+    The points are followed by 1/y, 1/z and 1/t of Q - P. Cost: 10M + 9S + 6 constants.
+    """
     own, transformed = _ratios(curve)
-    p, q, inverses = _hadamard(arguments[:4]), _hadamard(arguments[4:8]), arguments[8:]
+    pairs, inverses = list(zip(arguments[:4], arguments[4:8], strict=True)), arguments[8:11]
+    p = _hadamard([a.unless(arguments[11], b) for a, b in pairs])
+    q = _hadamard([b.unless(arguments[11], a) for a, b in pairs])
     weighted = _divided(p, transformed)
     doubled = [p[0].square(), *(a * b for a, b in zip(weighted[1:], p[1:], strict=True))]
     summed = [a * b for a, b in zip(weighted, q, strict=True)]

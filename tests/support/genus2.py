@@ -1,0 +1,51 @@
+"""The nine instances, their vectors, and their compiled bundles."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from gentune.backends.kernels import FAMILY_KERNELS
+from gentune.inputs.genus2 import instances
+from support.library import build, host, pack
+
+TARGETS = {target.name: target for target in instances()}
+WITH_PSI = [name for name in TARGETS if name.startswith("bk_")]
+KAT = json.loads((Path(__file__).parents[1] / "data" / "genus2_kat.json").read_text())["instances"]
+
+
+def prime_kernels():
+    return [name for name, kernel in FAMILY_KERNELS["genus2"].items() if host().runs(kernel)]
+
+
+def element(name, pair):
+    return TARGETS[name].curve.field.element(*map(int, pair))
+
+
+def point_of(name, written):
+    """None for the neutral divisor."""
+    if isinstance(written, list):
+        return tuple(element(name, value) for value in written)
+    if len(written["u"]) < 3:
+        return None
+    return tuple(element(name, written[key][i]) for key in "uv" for i in (1, 0))
+
+
+def vectors(name):
+    return [(int(each["k"]), point_of(name, each["result"])) for each in KAT[name]["vectors"]]
+
+
+@cache
+def contexts(name):
+    """One for each kernel, and the default."""
+    return build(TARGETS[name], prime_kernels()).contexts()
+
+
+def multiply(context, function, items):
+    """Items are a scalar and a point, or its bytes. Each product is a point, or None."""
+    curve = context.target.curve
+    scalars = pack([k for k, _ in items], curve.scalar_bytes)
+    points = pack([p if isinstance(p, bytes) else curve.encode(p) for _, p in items], 64)
+    products = context.checked(function, 64, scalars, points, len(items))
+    decoded = [product and curve.decode(product) for product in products]
+    assert [each is None for each in decoded] == [each is None for each in products]
+    return decoded
