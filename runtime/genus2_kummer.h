@@ -17,7 +17,8 @@ K_FUNCTION void k_climb(k_memory *m, const uint8_t *scalar) {
     m->next = m->base;
     for (size_t i = K_ORDER_BITS; i-- > 0;) {
         const unsigned bit = k_scalar_bit(scalar, i);
-        k_kummer_step(K_FOUR(m->result), K_FOUR(m->next), inverses, inverses + 1, inverses + 2, k_bit_mask(bit ^ exchanged));
+        k_kummer_step(K_FOUR(m->result), K_FOUR(m->next), inverses, inverses + 1, inverses + 2,
+                      k_bit_mask(bit ^ exchanged));
         exchanged = bit;
     }
     for (size_t i = 0; i < 4; i++) {

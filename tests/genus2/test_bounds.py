@@ -12,7 +12,8 @@ from gentune.backends.prime.writer import Writer
 from gentune.emit.render import runtime
 from gentune.formulas.genus2.element import WordTracer
 from gentune.reference.genus2.field import PrimeField, parts
-from gentune.toolchain.machine import support_headers, workshop
+from gentune.toolchain.machine import support_headers
+from gentune.toolchain.workshop import workshop
 from support.genus2 import TARGETS
 from support.library import host
 

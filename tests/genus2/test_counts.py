@@ -12,7 +12,7 @@ from gentune.emit.genus2 import MODELS
 from gentune.emit.parts import Formula
 from gentune.formulas.genus2 import jacobian
 from gentune.formulas.genus2.element import WordTracer
-from gentune.toolchain.machine import workshop
+from gentune.toolchain.workshop import workshop
 from support.genus2 import KAT, TARGETS, multiply, prime_kernels
 from support.library import Library, bundle_of, host
 

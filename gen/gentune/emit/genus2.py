@@ -152,12 +152,9 @@ def _source(plan: Plan, kernel: Kernel, routines: Sequence[str]) -> KernelSource
 
 
 def _constants(curve: Genus2Curve, method: Method, writer: Writer) -> Mapping[str, object]:
-    def element(value: int) -> list[int]:
-        return [part.low for part in writer.constant(value)]
-
     constants: dict[str, object] = {
         "K_P_INVERSE": pow(curve.field.prime, -1, _WORD),
-        "K_ONE": element(1),
+        "K_ONE": writer.in_memory(1),
         "K_ORDER_BITS": curve.order.bit_length(),
         "K_ORDER_BYTES": list(curve.order.to_bytes(curve.scalar_bytes)),
     }
@@ -170,7 +167,7 @@ def _constants(curve: Genus2Curve, method: Method, writer: Writer) -> Mapping[st
         constants |= {
             "K_ENTRIES": 32,
             "K_DIGITS": digits,
-            "K_PSI_FACTORS": [[list(map(element, row))] for row in curve.psi_factors],
+            "K_PSI_FACTORS": [[list(map(writer.in_memory, row))] for row in curve.psi_factors],
             "K_SUBGROUP_LATTICE": _lattice(curve.subgroup_lattice),
             "K_JACOBIAN_LATTICE": _lattice(curve.jacobian_lattice),
             "K_TEST_SIGNS": _byte(k < 0 for k in test),

@@ -116,7 +116,7 @@ class Words(ABC):
         return self._tighter[a]
 
     def tighten_largest(self, values: Sequence[Value]) -> None:
-        loose = [a for a in map(self.best, values) if not a.within(*self.stored)]
+        loose = [a for a in map(self.best, values) if a.size > self.stored[1]]
         self.tighten(max(loose, key=lambda a: a.size))
 
     def reduce(self, total: Value) -> Value:
@@ -168,7 +168,7 @@ def sum_bounds(a: Value, b: Value, sign: int) -> tuple[int, int]:
 
 # For each reduction, the bounds of a word in memory, in hundredths of p. They are a little wider
 # than it mostly leaves, so that few results need folding.
-_STORED = {"mersenne": (-102, 102), "montgomery": (-75, 75), "montgomery-friendly": (-20, 120)}
+_STORED = {"mersenne": (-102, 102), "montgomery": (-75, 75), "montgomery-friendly": (-2, 102)}
 
 
 class SignedWords(Words):
@@ -202,7 +202,8 @@ class SignedWords(Words):
 
     def difference_of_squares(self, a: Value, b: Value) -> Value:
         if not all(self.fits(*sum_bounds(a, b, sign)) for sign in (1, -1)):
-            return self.wide_add(self.product(a, a), self.product(b, b), -1)
+            self.tighten_largest([a, b])
+            return self.difference_of_squares(self.best(a), self.best(b))
         text = f"{self.multiplier}({a.text} + {b.text}, {a.text} - {b.text})"
         return self.wide(text, -(b.size**2), a.size**2)
 

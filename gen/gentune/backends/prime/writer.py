@@ -46,6 +46,11 @@ class Writer:
     def constant(self, element: int) -> Pair:
         return Pair(*(self.words.constant(part * self.words.radix) for part in parts(element)))
 
+    def in_memory(self, element: int) -> list[int]:
+        """The words of a constant that C reads as it does any element."""
+        low, p = self.words.stored[0], self.words.p
+        return [(part.low - low) % p + low for part in self.constant(element)]
+
     def formula(
         self, tape: Sequence[Node], arguments: Mapping[str, Node], results: Mapping[str, Node]
     ) -> list[str]:
@@ -156,8 +161,8 @@ class Writer:
         """In double words. A part that is known to be zero costs nothing."""
         words, is_whole = self.words, ZERO not in (*a, *b)
         if is_whole and a == b:
-            half = words.product(*a)
-            return Pair(words.difference_of_squares(*a), words.wide_add(half, half))
+            real, half = words.difference_of_squares(*a), words.product(*map(words.best, a))
+            return Pair(real, words.wide_add(half, half))
         first, second = map(words.product, a, b)
         real = words.wide_add(first, second, -1)
         if is_whole and self.recipe.product == "karatsuba":
