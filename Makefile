@@ -28,6 +28,7 @@ TUNED := sect163r2 sect233r1 curve2251 sect283r1 sect409r1 sect571r1 0x11b 12,3,
 	gf2_32 gf2_128 koblitz4_149
 # These have methods and costs of their own, but need no estimates.
 KOBLITZ := sect163k1 sect233k1 sect283k1 sect409k1 sect571k1
+GENUS2 := $(foreach model,generic kummer bk,$(model)_p61 $(model)_mont $(model)_nist)
 CPU = $(shell $(BIN)/python -c 'import archspec.cpu; print(archspec.cpu.host())')
 # Copies the plan in $(BUILD)/shipped to a folder, under its target's name.
 SHIP = $(BIN)/python -c 'import json, shutil, sys; plan, folder = sys.argv[1:]; \
@@ -72,7 +73,7 @@ headers: merged-plan $(COMPILER)
 
 strategies: .venv/has-package $(COMPILER)
 	mkdir -p strategies/$(CPU)
-	set -e; for target in $(TUNED) $(KOBLITZ); do \
+	set -e; for target in $(TUNED) $(KOBLITZ) $(GENUS2); do \
 		$(BIN)/gen-tune tune $$target --budget $(BUDGET) -o $(BUILD)/shipped; \
 		$(SHIP) strategies/$(CPU); \
 	done
@@ -97,6 +98,7 @@ results: .venv/has-package .venv/has-bench $(COMPILER)
 	mkdir -p $(BUILD)
 	$(RECORD) curves.txt B-163 B-233 curve2251 B-283 B-409 B-571 --isa avx2 --seconds 20
 	$(RECORD) koblitz.txt K-163 K-233 K-283 K-409 K-571 koblitz4_149 --isa avx2 --seconds 12
+	$(RECORD) genus2.txt $(GENUS2) --seconds 4
 	$(RECORD) routing.txt B-233 --routing --scaling --seconds 15
 	$(RECORD) fields.txt gf2_8 12,3,0 13,4,3,1,0 gf2_24 gf2_32 gf2_40 gf2_64 gf2_127 --isa avx2 --seconds 3
 	$(RECORD) routing-small.txt gf2_13 gf2_32 --routing --seconds 3

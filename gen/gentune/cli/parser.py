@@ -118,7 +118,10 @@ def make_parser(kind: type[ArgumentParser] = ArgumentParser) -> ArgumentParser:
 def _add_research_commands(command: Callable[[str, str, str], ArgumentParser]) -> None:
     compare = command("compare", "study:compare", "time targets by kernel and method, with charts")
     compare.add_argument(
-        "targets", nargs="+", metavar="TARGET|PLAN", help=f"{_TARGET}; a plan; `nist` or `all`"
+        "targets",
+        nargs="+",
+        metavar="TARGET|PLAN",
+        help=f"{_TARGET}; a plan; `nist`, `genus2` or `all`",
     )
     _add_kernel_options(compare, "the kernels that this CPU uses for batches and single items")
     compare.add_argument(
