@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gentune.backends.kernels import select_kernels
@@ -126,11 +127,15 @@ def _named_plans(arguments: Namespace) -> dict[str, Plan]:
             f"Choose from: all, {', '.join(known)}.",
         )
     plans: dict[str, Plan] = {}
-    for text in _expanded(arguments.targets):
+    for text in (texts := list(_expanded(arguments.targets))):
         plan = with_methods(load_target_or_plan(text), arguments)
         name = plan.target.name
         if not operations_for(plan.target, arguments.ops):
             raise InputError(f"{quoted(name)} has none of those operations.", "Change --ops.")
+        curve, method = plan.target.curve, arguments.method
+        if curve and method and len(texts) > 1 and not method.family.applies(curve):
+            notify(f"note: {method} does not apply to {quoted(name)}, which keeps its own methods")
+            plan = replace(plan, method=None)
         if plan not in plans.values():
             plans[f"{name} ({text})" if name in plans else name] = plan
     return plans

@@ -15,7 +15,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 GREY = "#666666"
 MARKERS = (7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 1)  # the same in the SVG and the PNG
 WIDTH, LETTER, LINE = 980, 7.2, 19  # pixels
-_PANEL_GAP, _AXIS, _PANEL_TITLE = 24, 48, 26
+_PANEL_GAP, _AXIS, _PANEL_TITLE = 24, 54, 26
 
 
 class Style(NamedTuple):
@@ -103,7 +103,7 @@ def dot_chart(
     row_height: int,
 ) -> dict[str, str]:
     """A row for each target, and cycles on one logarithmic scale for all panels."""
-    labels = [label if len(label) <= 44 else f"{label[:24]}...{label[-17:]}" for label in rows]
+    labels = [_shortened(label, 44) for label in rows]
     left = 22 + LETTER * max(map(len, [heading, *labels]))
     columns = min(2, len(panels))
     width = (WIDTH - left) / columns
@@ -122,11 +122,17 @@ def dot_chart(
             x / WIDTH, (x + width - _PANEL_GAP) / WIDTH, 1 - y / height, 1 - bottom / height
         )
         series = {dot.style: [each for each in own if each.style == dot.style] for dot in own}
-        laid_out.append((title, place, i % columns == 0, series))
+        laid_out.append(
+            (_shortened(title, int(width / LETTER) - 4), place, i % columns == 0, series)
+        )
     ticks = log_ticks(low, high, width / 46)
     return frame.script(
         "dots", body, heading=heading, rows=labels, panels=laid_out, span=(low, high), ticks=ticks
     )
+
+
+def _shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 15]}...{text[-12:]}"
 
 
 def log_ticks(low: float, high: float, room: float) -> list[tuple[str, float]]:

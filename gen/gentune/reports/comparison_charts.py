@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, product
 
 from gentune.reports.charts import COLOURS, GREY, MARKERS, Dot, Frame, Style, dot_chart
 from gentune.reports.comparison import machines, operations
-from gentune.reports.page import origin_lines
+from gentune.reports.page import mark, origin_lines
 from gentune.reports.sheets import ratio
 from gentune.research.results import DEFAULT, Comparison, Figure
 
@@ -31,7 +31,7 @@ class _View:
         self.figures = [(c, f) for c in comparisons for f in c.figures if f.operation in ops]
         self._labels = {c.target: _label(c) for c, _ in self.figures}
         self.rows = list(self._labels.values())
-        self.footnotes = origin_lines(c.origin for c, _ in self.figures)
+        self.footnotes = origin_lines((c.origin for c, _ in self.figures), machines(comparisons))
         self.heading = "curve: bits of security" * any(c.security_bits for c, _ in self.figures)
         peers = dict.fromkeys(f.implementation for _, f in self.figures if f.is_peer)
         self.peers = {n: Style(n, GREY, m) for n, m in zip(peers, cycle(_PEER_MARKERS))}
@@ -85,18 +85,24 @@ def _across_machines(comparisons: Sequence[Comparison]) -> dict[str, str]:
     view = _View(comparisons, ops)
     styles = {n: Style(n, c, m) for n, c, m in zip(names, cycle(COLOURS), cycle(MARKERS))}
     panels: dict[str, list[Dot]] = {}
-    for each, figure in sorted(view.figures, key=lambda x: (x[1].n == 1, x[1].operation != ops[0])):
-        machine = each.origin.machine
-        row = view.row(each) + _offset(names.index(machine), len(names))
-        dot = Dot(styles[machine], row, figure.cycles)
-        if figure.implementation == DEFAULT:
-            count = "one at a time" if figure.n == 1 else "in batches"
-            panels.setdefault(f"{figure.operation}, {count}", []).append(dot)
-        elif all(other.is_peer for other in each.figures):
-            for title in (title for title in panels if title.startswith(f"{figure.operation},")):
-                panels[title].append(dot)
+    for is_single, op in product((False, True), ops):
+        own = [(each, figure) for each, figure in view.figures if figure.operation == op]
+        shown = [x for x in own if x[1].implementation == DEFAULT and (x[1].n == 1) == is_single]
+        if shown:
+            shown += [x for x in own if all(other.is_peer for other in x[0].figures)]
+            panels[f"{op}, {'one at a time' if is_single else 'in batches'}"] = [
+                Dot(
+                    styles[each.origin.machine],
+                    view.row(each) + _offset(names.index(each.origin.machine), len(names)),
+                    figure.cycles,
+                )
+                for each, figure in shown
+            ]
+    has_prime_curves = any(all(f.is_peer for f in each.figures) for each, _ in view.figures)
     title = "Cycles on each machine, as a default context runs; further left is faster"
-    footnotes = ["P-256 and X25519 are OpenSSL's."] * bool(view.peers) + view.footnotes
+    footnotes = [
+        "P-256 and X25519 are OpenSSL's, one at a time."
+    ] * has_prime_curves + view.footnotes
     frame = Frame("compare_overview", title, _used(styles.values(), panels.values()), footnotes)
     return dot_chart(frame, view.heading, view.rows, panels, 14 + 7 * len(names)) if panels else {}
 
@@ -108,17 +114,26 @@ def _by_kernel_and_method(comparisons: Sequence[Comparison], op: str) -> dict[st
     kernels = dict(zip(sorted({_kernel(figure) for figure in ours}), cycle(COLOURS)))
     # Hollow markers stay legible where they overlap.
     markers = dict(zip(sorted({_family(figure) for figure in ours}), cycle(_METHOD_MARKERS)))
+    names = machines(comparisons)
+    own = {
+        name: sorted(
+            {_kernel(f) for c, f in view.figures if f.is_kernel and c.origin.machine == name}
+        )
+        for name in names
+    }
     panels: dict[str, list[Dot]] = {}
     for each, figure in view.figures:
         row: float = view.row(each)
+        machine = each.origin.machine
         if figure.is_kernel:
             style = Style("", kernels[_kernel(figure)], markers[_family(figure)])
-            row += _offset(list(kernels).index(_kernel(figure)), len(kernels))
+            row += _offset(own[machine].index(_kernel(figure)), len(own[machine]))
         elif figure.is_peer:
             style = view.peers[figure.implementation]
         else:
             continue
-        panels.setdefault(each.origin.machine, []).append(Dot(style, row, figure.cycles))
+        title = f"{mark(machine, names)} {each.origin.cpu}" * (len(names) > 1)
+        panels.setdefault(title, []).append(Dot(style, row, figure.cycles))
     has_methods = any(markers)
     legend = [
         Style(name, colour, 0 if has_methods else _METHOD_MARKERS[0], weight=7)
@@ -132,13 +147,8 @@ def _by_kernel_and_method(comparisons: Sequence[Comparison], op: str) -> dict[st
     ]
     by = "kernel (colour) and method (shape)" if has_methods else "kernel"
     frame = Frame(f"compare_{op}", f"{op} by {by}; further left is faster", legend, view.footnotes)
-    if len(panels) == 1:
-        panels = {"": panels.popitem()[1]}
-    return (
-        dot_chart(frame, view.heading, view.rows, panels, max(24, 12 * len(kernels)))
-        if panels
-        else {}
-    )
+    height = max(24, 12 * max(map(len, own.values())))
+    return dot_chart(frame, view.heading, view.rows, panels, height) if panels else {}
 
 
 def _kernel(figure: Figure) -> str:

@@ -10,7 +10,8 @@ from gentune.toolchain.workshop import workshop
 
 def literal(text: str) -> str:
     """A literal that runs nothing: gnuplot reads backquotes and macros before it reads quotes."""
-    return "'" + "".join(c if c.isalnum() or c in " .,:;()+^_=/×-" else "_" for c in text) + "'"
+    kept = (c if c.isalnum() or c in " .,:;()+^_=/×’-" else "_" for c in text.replace("'", "’"))
+    return f"'{''.join(kept)}'"
 
 
 def draw(script: str, files: Mapping[str, str], notify: Notify) -> dict[str, bytes]:

@@ -5,12 +5,17 @@ from dataclasses import asdict, dataclass, field
 from itertools import cycle, pairwise
 
 from gentune.reports.charts import COLOURS, GREY, MARKERS, WIDTH, Frame, Place, Style, log_ticks
-from gentune.reports.page import origin_lines
+from gentune.reports.page import mark, origin_lines
 from gentune.reports.sheets import Sheet, number, to_csv
 from gentune.research.results import SweptField
 from gentune.research.sweep import fit, leads
 
-_PLOT_HEIGHT, _AXIS = 440, 56
+_PLOT_HEIGHT, _AXIS = 440, 62
+KEY = (
+    "Cycles are core cycles for each element of block_mul, in the best sample; the spread is how "
+    "far the median lies above that. A limit is the time that the fewest known gates or word "
+    "products would take at the issue rate measured beside them."
+)
 
 
 @dataclass
@@ -92,10 +97,11 @@ def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
     machines = by_machine(fields)
     lines: list[tuple[Style, Sequence[tuple[float, float]]]] = []
     colours, markers = cycle(COLOURS), cycle(MARKERS)
-    for index, own in enumerate(machines.values(), 1):
+    on = {x: f" on {mark(x, [*machines])}" * (len(machines) > 1) for x in machines}
+    for machine, own in machines.items():
         for kernel, series in _series(own).items():
-            colour, name = next(colours), kernel + f" on ({index})" * (len(machines) > 1)
-            lines.append((Style(name, colour, next(markers)), [*series.cycles.items()]))
+            style = Style(kernel + on[machine], colour := next(colours), next(markers))
+            lines.append((style._replace(starts_line=True), [*series.cycles.items()]))
             if law := fit(series.cycles):
                 sizes = (law.first + (law.last - law.first) * i / 40 for i in range(41))
                 curve = [(m, law.factor * m**law.exponent) for m in sizes]
@@ -103,17 +109,10 @@ def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
             if len(series.limits) > 1:
                 style = Style(f"{series.limit} limit", colour, 0, dashes="(4, 5)")
                 lines.append((style, [*series.limits.items()]))
-    footnotes = origin_lines(each.origin for each in fields)
-    if len(machines) > 1:
-        footnotes = [
-            f"({index}) {line}"
-            for index, own in enumerate(machines.values(), 1)
-            for line in origin_lines(each.origin for each in own)
-        ]
+    footnotes = origin_lines((each.origin for each in fields), [*machines])
     crossovers = [
-        (before.last, after.first, f"crossover{mark}: {after.backend} wins from m = {after.first}")
-        for index, own in enumerate(machines.values(), 1)
-        for mark in [f" on ({index})" * (len(machines) > 1)]
+        (before.last, after.first, f"crossover{on[x]}: {after.backend} wins from m = {after.first}")
+        for x, own in machines.items()
         for before, after in list(pairwise(leads(own)))[-1:]
     ]
     title = "Cycles for a product in GF(2^m), with its reduction"

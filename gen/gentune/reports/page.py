@@ -18,8 +18,14 @@ class Section:
     folded: Sequence[Sheet] = ()
 
 
-def origin_lines(origins: Iterable[Origin]) -> list[str]:
-    return list(dict.fromkeys(f"{origin.machine}: {origin.command}" for origin in origins))
+def origin_lines(origins: Iterable[Origin], numbered: Sequence[str] = ()) -> list[str]:
+    """With several machines to be `numbered`, each line starts with its machine's `mark`."""
+    lines = (f"{mark(x.machine, numbered)} {x.machine}: {x.command}".lstrip() for x in origins)
+    return sorted(set(lines))
+
+
+def mark(machine: str, machines: Sequence[str]) -> str:
+    return f"({machines.index(machine) + 1})" if len(machines) > 1 else ""
 
 
 def html_page(
@@ -38,5 +44,5 @@ def html_page(
     return render("reports/page.html.j2", title=title, **values)
 
 
-def latex_tables(captioned: Iterable[tuple[str, Sheet]]) -> str:
-    return render("reports/tables.tex.j2", tables=list(captioned), latex=latex)
+def latex_tables(captioned: Iterable[tuple[str, Sheet]], key: str) -> str:
+    return render("reports/tables.tex.j2", tables=list(captioned), key=key, latex=latex)

@@ -55,7 +55,7 @@ def comparison_files(results: Sequence[Comparison], notify: Notify) -> Files:
     return files | {
         COMPARISONS.file: COMPARISONS.to_json(results),
         "compare.csv": comparison.comparison_csv(ordered),
-        "compare.tex": latex_tables(captioned),
+        "compare.tex": latex_tables(captioned, comparison.KEY),
         "compare.html": html_page("gen-tune: a comparison", origins, sections, files),
     }
 
@@ -71,7 +71,7 @@ def print_sweep(results: Sequence[SweptField]) -> None:
 def sweep_files(results: Sequence[SweptField], notify: Notify) -> Files:
     machines = growth.by_machine(results)
     files = with_pictures(growth.growth_charts(results), notify)
-    sections = [Section("Cycles against size", ["sweep_log", "sweep_linear"])]
+    sections = [Section("Cycles against size", ["sweep_log", "sweep_linear"], [growth.KEY])]
     for machine, own in machines.items():
         sheet = growth.growth_sheet("The winners", own, choices=True)
         sections.append(Section(machine, paragraphs=[*growth.findings(own)], sheets=[sheet]))
@@ -86,7 +86,7 @@ def sweep_files(results: Sequence[SweptField], notify: Notify) -> Files:
     return files | {
         SWEEPS.file: SWEEPS.to_json(results),
         "sweep.csv": growth.growth_csv(results),
-        "sweep.tex": latex_tables(captioned),
+        "sweep.tex": latex_tables(captioned, growth.KEY),
         "sweep.html": html_page("gen-tune: a sweep of field sizes", origins, sections, files),
     }
 

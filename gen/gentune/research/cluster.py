@@ -3,20 +3,23 @@
 Jobs are handed out from here, and not by Dask's scheduler, which would fill every core of a host.
 """
 
+import asyncio
 import fcntl
 import logging
+import re
 import socket
 import tempfile
 import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
-from distributed import Client, Future, get_worker
+from distributed import Client, Future, Security, get_worker, rpc
 
 from gentune import __version__
 from gentune.errors import Failure, InputError, ToolError
@@ -32,6 +35,8 @@ _POLL_SECONDS = 0.2
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60  # for a worker to join, where none can take a job
 _ATTEMPTS = 3  # after which a job is taken to be what kills its workers
+_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):([0-9]{1,5})/?")
+_WHICH_ADDRESS = "Give the one that `dask scheduler` prints, such as tcp://HOST:8786."
 _KEPT = "Finished measurements are kept; run the command again to go on."
 
 
@@ -124,13 +129,19 @@ class Cluster:
 
 @contextmanager
 def connect(address: str, cc: str | None, notify: Notify, progress: Notify) -> Iterator[Cluster]:
+    if not (match := _ADDRESS.fullmatch(address := address.strip())) or int(match[2]) >> 16:
+        raise InputError(f"{quoted(address)} is no address of a Dask scheduler.", _WHICH_ADDRESS)
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks repeat our errors
     try:
+        # Dask would go on trying a closed port until its time is up.
+        socket.create_connection((match[1].strip("[]"), int(match[2])), _CONNECT_SECONDS).close()
+        with ThreadPoolExecutor(1) as apart:  # a notebook's thread has an event loop already
+            apart.submit(asyncio.run, asyncio.wait_for(_greet(address), _CONNECT_SECONDS)).result()
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
+    except Exception as error:  # whatever a stranger's answer leads to
+        cause = str(error) or "it timed out"
         raise InputError(
-            f"no Dask scheduler answers at {quoted(address)}: {error}",
-            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786.",
+            f"no Dask scheduler answers at {quoted(address)}: {cause}", _WHICH_ADDRESS
         ) from None
     with client:
         try:
@@ -139,6 +150,13 @@ def connect(address: str, cc: str | None, notify: Notify, progress: Notify) -> I
             if isinstance(error, Failure) or (client.status == "running" and not _is_cut(error)):
                 raise
             raise ToolError(f"the scheduler at {quoted(address)} is lost.", _KEPT) from None
+
+
+async def _greet(address: str) -> None:
+    """A client would wait for ever on a port that is open but silent."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+        if (kind := (await server.identity())["type"]) != "Scheduler":
+            raise ValueError(f"that is a {kind}")
 
 
 def _is_cut(error: Exception) -> bool:
