@@ -2,20 +2,12 @@
  * reversed into a batch and out of it. Routines leave their results in batch->points[1]. */
 
 #include "NAME_curve_api.h"
-
-NAME_INLINE uint64_t NAME_load_little(const uint8_t *in) {
-    uint64_t word = 0;
-    NAME_UNROLL
-    for (size_t i = 0; i < 8; i++) {
-        word |= (uint64_t)in[i] << 8 * i;
-    }
-    return word;
-}
+#include "NAME_order.h"
 
 NAME_INLINE void NAME_reverse(uint8_t *out, const uint8_t *in, size_t bytes) {
     size_t i = 0;
     for (; i + 8 <= bytes; i += 8) {
-        NAME_store_big(out + i, NAME_load_little(in + bytes - 8 - i), 8);
+        NAME_store_big(out + i, NAME_load_little(in + bytes - 8 - i, 8), 8);
     }
     for (; i < bytes; i++) {
         out[i] = in[bytes - 1 - i];

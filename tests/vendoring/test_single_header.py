@@ -70,6 +70,11 @@ def test_the_folder_holds_one_header_and_can_be_checked(tmp_path):
     assert all(f"{kernel}: passed" in printed for kernel in runnable(bundle))
 
 
+def test_no_name_of_the_group_clashes_with_a_kernels(tmp_path):
+    emit(HERE.parent / "gls" / "gls53.toml", tmp_path, "--single-header", "--prefix=t", main_isas())
+    run(need("clang"), *STRICT, "-fsyntax-only", tmp_path / "example" / "example.c")
+
+
 def test_a_header_for_one_architecture_holds_no_other(tmp_path):
     arm, x86 = (
         (emit("0x11b", tmp_path / isa, "--single-header", "--isa", isa) / "gf2_8.h").read_text()
