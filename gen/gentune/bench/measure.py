@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from gentune.backends.kernels import Kernel
 from gentune.bench import gls, koblitz
 from gentune.bench.crrl import CRRL, crrl_entrant
+from gentune.bench.entrant import Entrant
 from gentune.bench.limits import product_limit
 from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operations
 from gentune.bench.routing import Route, compare_routes
@@ -78,9 +79,7 @@ def benchmark(
         objects, own_cases, workloads = objects + more[0], own_cases + more[1], workloads + keys
         methods += [str(LADDER)] * len(keys)
     limits = {kernel: product_limit(track, kernel, target.field) for kernel in kernels}
-    peers = peer_entrants(track, target, notify) | koblitz.peers(track, target, notify)
-    if gls.is_gls254(target) and (crrl := crrl_entrant(track, notify)):
-        peers[CRRL] = crrl
+    peers = peer_entrants(track, target, notify) | record_holders(track, target, notify)
 
     entrants = [*peers.values(), *(limit.entrant for limit in limits.values() if limit)]
     cases = own_cases + [case for entrant in entrants for case in entrant.cases.values()]
@@ -134,6 +133,18 @@ def benchmark(
         papers += gls.method_rows(track, plan, kernels, peers.get(CRRL), seconds / 2)
     cpu, compiler = machine.cpu, machine.compiler.identity
     return Benchmark(target.name, cpu, compiler, [*notes.values()], figures, routes, papers)
+
+
+def record_holders(track: Track, target: Target, notify: Notify) -> dict[str, Entrant]:
+    """The peers of the curves that have a paper of their own."""
+    if gls.is_gls254(target) and (crrl := crrl_entrant(track, notify)):
+        return {CRRL: crrl}
+    return koblitz.peers(track, target, notify)
+
+
+def timed_operations(target: Target) -> list[str]:
+    own = (workload.operation for workload in koblitz.workloads(target, ()))
+    return list(dict.fromkeys([*usual_operations(target), *gls.group_operations(target), *own]))
 
 
 def _workloads(target: Target, kernels: Sequence[Kernel], scaling: bool) -> Iterator[Workload]:

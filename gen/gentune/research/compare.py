@@ -7,7 +7,8 @@ from pathlib import Path
 
 from gentune.backends.backend import Table
 from gentune.bench.entrant import Entrant
-from gentune.bench.peers import BATCH, field_items, peer_entrants, usual_operations
+from gentune.bench.measure import record_holders, timed_operations
+from gentune.bench.peers import BATCH, field_items, peer_entrants
 from gentune.bench.prime_curves import ORDER_BITS, prime_curve_entrants
 from gentune.emit.bundle import Options, make_bundle
 from gentune.emit.kernel import KernelSource
@@ -122,6 +123,8 @@ class CompareTarget(Job[Results]):
             figures |= self._enter(heat, variant, f"variant{number}", list(figures.values()))
         # NTL takes longer to compile than a curve does, and is no rival to one.
         peers = peer_entrants(heat.track, target, heat.notes.append, not subject.security_bits)
+        if any(ALL_OPERATIONS[op].needs_curve for op in self.ops):
+            peers |= record_holders(heat.track, target, heat.notes.append)
         for name, peer in peers.items():
             heat.enter_peer(subject, name, peer, self.ops)
         return heat
@@ -183,7 +186,7 @@ class CompareTarget(Job[Results]):
 def operations_for(target: Target, wanted: Sequence[str]) -> list[str]:
     """Those of the wanted operations that the target has, and that have known answers."""
     if not wanted:
-        return usual_operations(target)
+        return timed_operations(target)
     offered = [op.name for op in select_operations(target) if op.inputs]
     return [name for name in offered if name in wanted or "all" in wanted]
 
