@@ -137,8 +137,12 @@ K_INLINE void k_choose(k_choice *r, const k_halves *h, size_t at, size_t width) 
     }
 }
 
-K_INLINE void k_read_table(k_pair *r, const k_pair *table, const k_mask *index, size_t bits) {
-    k_mask hot[K_GLS_ENTRIES];
+/* A stack is wiped only so deep, so many masks go where the divisors were. */
+K_INLINE void k_read_table(k_pair *r, k_gls_memory *g, const k_mask *index, size_t bits) {
+    const k_pair *table = g->table;
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the branches differ under other methods */
+    k_mask few[NAME_MIN(K_GLS_ENTRIES, 16)];
+    k_mask *hot = bits > 4 ? (k_mask *)(void *)g->divisors : few;
     k_one_hot(hot, index, bits);
     k_select_one(&r->x, &table->x, 2, hot, (size_t)1 << bits);
     k_select_one(&r->y, &table->y, 2, hot, (size_t)1 << bits);
@@ -159,7 +163,7 @@ K_INLINE void k_pick(k_curve_memory *m, const k_halves *h, size_t at, size_t wid
             choice.minus = k_digit(choice.index, h, half, at, width);
             choice.twist = half ? k_mask_not(k_mask_none()) : k_mask_none();
         }
-        k_read_table(&g->picked[half], g->table, choice.index, dimensions * (width - 1));
+        k_read_table(&g->picked[half], g, choice.index, dimensions * (width - 1));
         orient(&g->picked[half].x, &g->picked[half].y, choice.twist, choice.minus, &m->work);
     }
 }
