@@ -14,6 +14,7 @@ from gentune.toolchain.workloads import Workload, workload_cases
 from gentune.tune.session import Deadline, Row, Session
 
 _TIMED_BY = {"fixed_base": "public_key", "variable_base": "point_mul"}
+_HANDICAPS = {"affine": 1.1}  # it is timed on a full group, and is far slower on fewer items
 
 
 def pick_methods(
@@ -47,7 +48,8 @@ def pick_methods(
     for (role, method), timing in timings.items():
         stage = role.replace("_", " ")
         session.record(Row(kernel.name, stage, plan.target.field.degree, str(method), timing))
-    return dict(sorted(timings, key=timings.__getitem__, reverse=True))
+    scores = {key: t.cycles * _HANDICAPS.get(key[1].name, 1) for key, t in timings.items()}
+    return dict(sorted(scores, key=scores.__getitem__, reverse=True))
 
 
 def method_candidates(plan: Plan, kernel: Kernel, role: str) -> list[Method]:
