@@ -65,11 +65,11 @@ _NEON_OPS = {
 }
 
 
-def assembly(code: str, kind: str, operands: int = 2, vector: str = "k_vector") -> str:
+def assembly(code: str, kind: str, operands: int = 2) -> str:
     """For instructions whose intrinsics older compilers offer under a flag, or not at all."""
     inputs = ", ".join(f'"{kind}"({{{i}}})' for i in range(operands))
     statement = f'__asm__({code} : "={kind}"(k_out) : {inputs})'
-    return f"__extension__({{{{ {vector} k_out; {statement}; k_out; }}}})"
+    return f"__extension__({{{{ k_vector k_out; {statement}; k_out; }}}})"
 
 
 def _sha3(mnemonic: str) -> str:

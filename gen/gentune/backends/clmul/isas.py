@@ -80,8 +80,7 @@ AVX2 = replace(
 
 
 def _permutation(control: int) -> str:
-    """As assembly, since clang would choose vpermq, which takes twice as long on AMD's cores."""
-    return isa.assembly(f'"vperm2i128 ${control}, %1, %1, %0"', "x", 1, "k_twin_vector")
+    return f"NAME_PERMUTE_HALVES({{0}}, {control:#04x})"
 
 
 # One element too, but a formula's independent products go two at a time, in double vectors.
