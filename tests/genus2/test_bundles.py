@@ -159,8 +159,10 @@ def test_the_longest_mini_scalars_of_the_whole_jacobian(name):
     assert_products(name, [(k, outside)], [curve.multiply(k, outside)], [UNCHECKED])
 
 
-@pytest.mark.parametrize("width", [2, pytest.param(3, marks=pytest.mark.full), 4])
-def test_narrower_windows(width):
+@pytest.mark.parametrize(
+    "width", [2, *(pytest.param(w, marks=pytest.mark.full) for w in (3, 4, 5))]
+)
+def test_each_width_of_window(width):
     target = TARGETS["generic_p61"]
     curve, method = target.curve, Method("window", width)
     context = build(target, prime_kernels()[:1], [UNCHECKED], method=method).contexts()[0]

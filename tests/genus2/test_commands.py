@@ -2,6 +2,7 @@
 
 import csv
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,6 +46,12 @@ def test_a_damaged_plan_is_refused(tmp_path, old, new, cause):
     plan = gentune.emit("kummer_p61", tmp_path)
     plan.write_text(plan.read_text().replace(old, new))
     assert cause in gen_tune("emit", plan, "-o", tmp_path, status=2).stderr
+
+
+def test_the_first_format_of_plan_opens(tmp_path):
+    sample = Path(__file__).parents[1] / "data" / "formats" / "plan-v1-genus2.json"
+    assert gentune.emit(sample, tmp_path).read_text() == sample.read_text()
+    assert "window4" in (tmp_path / "generic_p61_prime_portable.c").read_text()
 
 
 def test_a_single_header_serves_its_example_in_cpp(tmp_path):

@@ -1,6 +1,7 @@
 """The checks of constant time and of wiping, on each model and each kind of prime."""
 
 import shutil
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -16,7 +17,7 @@ from support.genus2 import TARGETS, prime_kernels
 from support.tools import need
 from support.vendoring import compile_library, output_of
 
-SPREAD = [("bk_p61", "clang -O2"), ("kummer_nist", "gcc -O2"), ("generic_mont", "clang -Os")]
+SPREAD = [("bk_p61", "clang -O2"), ("kummer_nist", "gcc -O2"), ("generic_mont", "gcc -O1")]
 COMPILERS = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "123s"]
 REST = [case for case in product(TARGETS, COMPILERS) if case not in SPREAD]
 
@@ -38,13 +39,15 @@ def test_the_check_sees_the_variable_time_function(tmp_path):
     program = folder / "selftest" / "constant_time.c"
     program.write_text(program.read_text().replace('"vartime"', '"nothing"'))
     with pytest.raises(ToolError, match="point_mul_vartime is not constant-time"):
-        valgrind(find_compiler("clang -O1")).check(folder, kernels)
+        valgrind(find_compiler("clang -O0")).check(folder, kernels)
 
 
-@pytest.mark.parametrize("name", ["bk_p61", "generic_nist", "kummer_mont"])
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.full] * (name != "bk_p61")) for name in TARGETS]
+)
 def test_a_cpu_without_a_divider_needs_none(tmp_path, name):
-    compiler = cross_compiler(find_compiler(f"{need('clang')}"), "Cortex-M0")
-    compiler = type(compiler)((*compiler.command, "-O1"), compiler.version)
+    compiler = cross_compiler(find_compiler(need("clang")), "Cortex-M0")
+    compiler = replace(compiler, command=(*compiler.command, "-Os"))
     folder = bundle_of(tmp_path, name, ["prime-portable32"])
     assert scan(folder, compiler, "Cortex-M0") == ["prime-portable32"]
 
@@ -65,10 +68,8 @@ def test_nothing_is_left_in_the_context_or_on_the_stack(tmp_path, name, cc):
     assert [row for row in rows if not row.endswith(" 0 0")] == []
 
 
-@pytest.mark.parametrize(
-    "machine",
-    [pytest.param(name, marks=[pytest.mark.full] * (name != "arm32-neon")) for name in MACHINES],
-)
+@pytest.mark.full
+@pytest.mark.parametrize("machine", MACHINES)
 def test_other_machines_give_the_known_answers(machine):
     folder = bundle("bk_mont", "--ops=point_mul_unchecked")
     assert "prime-portable32" in passed_kernels(MACHINES[machine].selftest(folder))
