@@ -13,7 +13,7 @@ from gentune.emit.operations import OPERATIONS
 from gentune.emit.parts import FIXED_BASE, VARIABLE_BASE
 from gentune.emit.routines import needs
 from gentune.emit.scheme import Scheme, schemes
-from gentune.plans.methods import FAMILIES, FIXED, LADDER, ROLES, VARIABLE, Method
+from gentune.plans.methods import FIXED, LADDER, ROLES, VARIABLE, Method
 from gentune.plans.plan import Plan
 from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.target import Target
@@ -94,20 +94,12 @@ def _own(plan: Plan, kernel: Kernel) -> dict[str, Method]:
 def _other_methods(
     plan: Plan, kernel: Kernel, roles: Sequence[str], every_width: bool
 ) -> list[dict[str, Method]]:
-    """The tuner's candidates, any other method made for such curves, and always the ladder."""
+    """The tuner's candidates, and the ladder as the measure of them all."""
     columns = []
     for role in roles:
-        methods = method_candidates(plan, kernel, role)
-        if plan.target.curve and not (plan.method and role in plan.method.roles):
-            absent = FAMILIES.keys() - {method.name for method in methods}
-            methods += [
-                Method(name)
-                for name, family in FAMILIES.items()
-                if name in absent and role in family.roles
-                if name == LADDER.name or (family.needs and family.applies(plan.target.curve))
-            ]
+        is_forced = plan.method and role in plan.method.roles
         kinds: dict[object, Method] = {}
-        for method in methods:
+        for method in method_candidates(plan, kernel, role) + [LADDER] * (not is_forced):
             kinds.setdefault(method if every_width else method.name, method)
         columns.append(list(kinds.values())[1:])
     return [
