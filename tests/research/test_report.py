@@ -126,7 +126,7 @@ def test_without_gnuplot_the_scripts_stay_and_old_charts_go(joined, tmp_path):
     [
         ('"version": 1', '"version": 2', "version 2 is newer"),
         ('"version": 1', '"version": "1"', "no valid version"),
-        ("gen-tune compare", "gen-tune plan", "these are no results"),
+        ("gen-tune compare", "gen-tune plan", "no result file"),
         ('"results": [', '"results": ', "not JSON"),
         ('"cycles": ', '"cycles": -', r"result 1 is damaged.*figures\[0\].cycles"),
         ('"cycles": ', '"cycles": NaN, "was": ', "result 1 is damaged"),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gentune.backends.backend import Choices
 from gentune.backends.kernels import FAMILY_KERNELS
 from gentune.errors import InputError
+from gentune.inputs.document import parse_document
 from gentune.inputs.messages import located, quoted
 from gentune.inputs.record import target_from_record, target_to_record
 from gentune.inputs.text_file import read_text
@@ -95,20 +96,7 @@ def is_plan(text: str) -> bool:
 def read_plan(path: Path) -> Plan:
     text = read_text(path)
     with located(str(path)):
-        try:
-            document = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"the plan is damaged, as it is not JSON: {error}", _REMAKE) from None
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise InputError(f'this is no plan: it lacks "format": "{FORMAT}"', _REMAKE)
-        version = document.get("version")
-        if type(version) is not int or version < 1:
-            raise InputError("the plan is damaged: it has no valid version", _REMAKE)
-        if version > VERSION:
-            raise InputError(
-                f"plan version {version} is newer than this gen-tune reads (version {VERSION})",
-                "Upgrade gen-tune.",
-            )
+        document = parse_document(text, "plan", FORMAT, VERSION, _REMAKE)
         target = target_from_record(document.get("target"), "target")
         kernels = read_kernels(document.get("kernels"), target)
         try:

@@ -33,7 +33,7 @@ def read_ranking(path: Path) -> Ranking:
     rows = csv.DictReader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in rows:
-            row = {key.strip().lower(): cell.strip() for key, cell in row.items() if key and cell}
+            row = {key.strip().lower(): " ".join(x.split()) for key, x in row.items() if key and x}
             if any(row.values()):
                 cycles = float(row["cycles_per_element"].replace(",", "."))
                 if not 0 < cycles < math.inf:

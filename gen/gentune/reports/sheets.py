@@ -41,7 +41,7 @@ def print_sheet(sheet: Sheet) -> None:
     for heading in sheet.headings:
         table.add_column(heading, justify="left" if heading in sheet.words else "right")
     for row in sheet.cells:
-        table.add_row(*row)
+        table.add_row(*(cell.replace("×", "x") for cell in row))
     print(sheet.title)
     print_table(table, wrap=False)
     print()

@@ -10,6 +10,7 @@ from typing import Annotated, Generic, TypeVar
 import msgspec
 
 from gentune.errors import InputError
+from gentune.inputs.document import parse_document
 from gentune.inputs.messages import located
 from gentune.inputs.text_file import read_text
 
@@ -124,24 +125,12 @@ class Format(Generic[R]):
     def read(self, path: Path) -> list[R]:
         text, again = read_text(path, _MOST_BYTES), f"Run `gen-tune {self.command}` again."
         with located(str(path)):
-            try:
-                document = json.loads(text)
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"it is damaged, as it is not JSON: {error}", again) from None
-            name = f"gen-tune {self.command}"
-            if not isinstance(document, dict) or document.get("format") != name:
-                raise InputError(f'these are no results: they lack "format": "{name}"', again)
-            version = document.get("version")
-            if type(version) is not int or version < 1:
-                raise InputError("it is damaged: it has no valid version", again)
-            if version > VERSION:
-                raise InputError(
-                    f"version {version} is newer than this gen-tune reads (version {VERSION})",
-                    "Upgrade gen-tune.",
-                )
+            document = parse_document(
+                text, "result file", f"gen-tune {self.command}", VERSION, again
+            )
             results = document.get("results")
             if not isinstance(results, list) or not results:
-                raise InputError("it is damaged: it lists no results", again)
+                raise InputError("the result file is damaged: it lists no results", again)
             return [self._record(i, each, again) for i, each in enumerate(results, 1)]
 
     def _record(self, number: int, value: object, hint: str) -> R:
