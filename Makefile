@@ -25,7 +25,7 @@ ACTIONLINT := .venv/tools/bin/actionlint
 
 # For the shipped plans. A curve's plan also serves the other targets over its field.
 TUNED := sect163r2 sect233r1 curve2251 sect283r1 sect409r1 sect571r1 0x11b 12,3,0 0x201b \
-	gf2_32 gf2_128 koblitz4_149
+	gf2_32 gf2_128 gls254 koblitz4_149
 # These have methods and costs of their own, but need no estimates.
 KOBLITZ := sect163k1 sect233k1 sect283k1 sect409k1 sect571k1
 GENUS2 := $(foreach model,generic kummer bk,$(model)_p61 $(model)_mont $(model)_nist)
@@ -97,6 +97,7 @@ RECORD = record() { file=$$1; shift; { echo "gen-tune bench $$*"; echo; \
 results: .venv/has-package .venv/has-bench $(COMPILER)
 	mkdir -p $(BUILD)
 	$(RECORD) curves.txt B-163 B-233 curve2251 B-283 B-409 B-571 --isa avx2 --seconds 20
+	$(RECORD) gls254.txt gls254 --isa avx2 --backend clmul --seconds 20
 	$(RECORD) koblitz.txt K-163 K-233 K-283 K-409 K-571 koblitz4_149 --isa avx2 --seconds 12
 	$(RECORD) genus2.txt $(GENUS2) --seconds 4
 	$(RECORD) routing.txt B-233 --routing --scaling --seconds 15
