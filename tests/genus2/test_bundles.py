@@ -13,6 +13,7 @@ from support.library import build
 
 pytestmark = pytest.mark.xdist_group("genus2")
 UNCHECKED = "point_mul_unchecked"
+LONGER = [pytest.param(width, marks=pytest.mark.full) for width in (3, 4, 5)]
 JACOBIANS = [name for name in TARGETS if not name.startswith("kummer_")]
 
 
