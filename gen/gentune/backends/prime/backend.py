@@ -28,8 +28,8 @@ class Prime:
         if isa.bits == 32:
             product = "karatsuba" if field.prime < 2**63 else "schoolbook"
             return Recipe(special, product, "sums").to_choices()
-        best = {"mersenne": "montgomery-friendly", "montgomery-friendly": "montgomery"}
-        return Recipe(best.get(special, special), "schoolbook", "sums").to_choices()
+        reduction = "montgomery-friendly" if has_slack(field) else "montgomery"
+        return Recipe(reduction, "schoolbook", "sums").to_choices()
 
     def check_choices(self, field: PrimeField, isa: Isa, choices: object) -> Choices:
         return Recipe.from_choices(field, choices).to_choices()
