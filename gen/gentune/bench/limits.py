@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from gentune.backends.bitsliced.splits import SPLITS
-from gentune.backends.clmul.isas import uses_holes
+from gentune.backends.clmul.isas import has_twins, uses_holes
 from gentune.backends.clmul.model import word_products
 from gentune.backends.clmul.recipe import options, word_count
 from gentune.backends.kernels import Kernel
@@ -43,6 +43,7 @@ def product_limit(track: Track, kernel: Kernel, field: Field) -> Limit | None:
         products = min(word_products(size, splits) for splits in options(field, isa)["splits"])
         # One instruction makes 128 bits of product in each 128 bits of vector.
         name, op, needed = "multiplier", "product0", products * 128 / isa.bits
+        needed /= halves if has_twins(isa) else 1  # a tower's halves can share a double vector
     unit = f"rate_{kernel.identifier}"
     shape = {"chains": _CHAINS, "unroll": _UNROLL, "rounds": _ROUNDS}
     objects = track.compile([render("timing/rate.c.j2", isa=isa, unit=unit, op=op, **shape)])
