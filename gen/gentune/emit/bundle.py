@@ -21,7 +21,6 @@ from gentune.emit.routines import estimate, needs
 from gentune.emit.scalars import scalar_constants
 from gentune.emit.scheme import method_for, schemes
 from gentune.emit.single_header import single_header
-from gentune.formulas.koblitz import koblitz_of
 from gentune.plans.methods import LADDER, ROLES, Method
 from gentune.plans.plan import Cost, Plan
 from gentune.reference import poly
@@ -148,13 +147,13 @@ def kernel_methods(plan: Plan, kernel: Kernel) -> dict[str, Method]:
 def routine_cost(plan: Plan, source: KernelSource, routine: str, order: str = orders.BIG) -> Cost:
     """As the plan measured it, else as the cost model has it."""
     kernel, entry = source.kernel, plan.kernels[source.kernel.name]
-    # A forced method outdates what was measured for another. The ladder is measured as `any_base`,
-    # except on a Koblitz curve.
+    # A forced method outdates what was measured for another. For the ladder, `any_base` stands
+    # in: it is the ladder or, on a Koblitz curve, ranks the kernels much as that does.
     measured = routine
     if plan.target.curve and plan.method and routine in plan.method.roles:
         forced = method_for(plan, kernel, routine)
         if forced != method_for(replace(plan, method=None), kernel, routine):
-            measured = "any_base" if forced == LADDER and not koblitz_of(plan.target.curve) else ""
+            measured = "any_base" if forced == LADDER else ""
     # Items are measured without padding.
     field = plan.target.field
     padded = routine.startswith("field_") and orders.item_bytes(field, order) > field.byte_length
