@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pytest
 
-from gentune.backends.kernels import select_kernels
+from gentune.backends.kernels import check_selection
 from gentune.cli import run_command
 from gentune.cli.options import load_target_or_plan
 from gentune.cli.parser import make_parser
@@ -114,15 +114,15 @@ class Reader:
 
 def _lean(given):
     """The options for a few small kernels, once the given ones are seen to be valid."""
-    select_kernels(given.isa, given.backend)
+    check_selection(given.isa, given.backend)
     isa, backend = (option.partition("=")[2] for option in LEAN)
-    return {"isa": [isa], "backend": given.backend or [backend]}
+    return {"isa": [isa], "backend": given.backend or [backend, "prime"]}
 
 
 def _is_users(target):
     """A curve file that the reader is to bring, or a word for many targets."""
     return bool(re.search(r"\.(pem|der|toml|json)(#.*)?$", target) and not is_plan(target)) or (
-        target in ("nist", "all")
+        target in ("nist", "genus2", "all")
     )
 
 
