@@ -13,7 +13,8 @@ KEY = (
     "Cycles are core cycles for each item of a call with n items, in the best sample; the spread "
     "is how far the median lies above that. M, S, C and I count each item's field products, "
     "squares, linear maps and inversions, and b its operations in a tower's base field. Code, "
-    "table and context are bytes. Security is half the bits of the order."
+    "table and context are bytes. Security is half the bits of the order; in genus 2, the bits "
+    "of Pollard's rho."
 )
 
 
