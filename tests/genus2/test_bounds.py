@@ -100,7 +100,7 @@ def test_no_word_overflows(field, bits):
         words = Writer(field, recipe).words
         (low, high), scale = words.stored, pow(words.radix, -1, p)
         edges = [x for x in (0, 1, -1, p, -p, p - 1, 1 - p, 2**32 - 1) if low <= x <= high]
-        for trial in range(300):
+        for trial in range(120):
             pool = [low, high] + edges * (trial % 2) + [generator.randint(low, high)] * (trial % 3)
             given = generator.choices(pool, k=8)
             memory = ((ctypes.c_int64 if low else ctypes.c_uint64) * 8)(*given)

@@ -1,4 +1,4 @@
-"""The compiled functions of all nine instances, on each kernel."""
+"""The compiled functions of all nine instances, against the reference."""
 
 import random
 from functools import reduce
@@ -34,6 +34,17 @@ def test_every_vector_in_range_is_answered(name):
     assert sum(map(bool, expected)) == len(expected) - 2
     assert_products(name, [(k, curve.generator) for k, _ in vectors(name)], expected)
     assert_products(name, [], [])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", TARGETS)
+def test_every_vector_on_32_bit_words(name):
+    curve = TARGETS[name].curve
+    context = build(TARGETS[name], ["prime-portable32"]).contexts()[0]
+    known = [(k, point) for k, point in vectors(name) if 0 < k < curve.order]
+    for function in functions(name):
+        products = multiply(context, function, [(k, curve.generator) for k, _ in known])
+        assert products == [point for _, point in known]
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -130,7 +141,9 @@ def test_a_surface_turns_away_its_twist_and_its_neutral_point(name):
     assert_products(name, items, [None, None], ["point_mul"])
 
 
-@pytest.mark.parametrize("name", WITH_PSI)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.full] * (name != "bk_p61")) for name in WITH_PSI]
+)
 def test_all_256_patterns_of_signs(name):
     """The digits run through every entry of both tables."""
     curve, eigenvalue = TARGETS[name].curve, int(KAT[name]["eigenvalue"])

@@ -17,18 +17,21 @@ from support.genus2 import TARGETS, prime_kernels
 from support.tools import need
 from support.vendoring import compile_library, output_of
 
-SPREAD = [("bk_p61", "clang -O2"), ("kummer_nist", "gcc -O2"), ("generic_mont", "gcc -O1")]
+BOTH = "prime-portable prime-portable32"
+SPREAD = [
+    ("bk_p61", "clang -O2", "prime-portable"),
+    ("kummer_nist", "gcc -O2", "prime-portable32"),
+    ("generic_mont", "clang -Os", "prime-portable"),
+]
 COMPILERS = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "123s"]
-REST = [case for case in product(TARGETS, COMPILERS) if case not in SPREAD]
+REST = [pytest.param(*case, BOTH, marks=pytest.mark.full) for case in product(TARGETS, COMPILERS)]
 
 
-@pytest.mark.parametrize(
-    ("name", "cc"), [*SPREAD, *(pytest.param(*case, marks=pytest.mark.full) for case in REST)]
-)
-def test_no_branch_or_address_depends_on_a_secret(tmp_path, name, cc):
+@pytest.mark.parametrize(("name", "cc", "names"), [*SPREAD, *REST])
+def test_no_branch_or_address_depends_on_a_secret(tmp_path, name, cc, names):
     need("valgrind")
     checker = valgrind(find_compiler(cc))
-    kernels = prime_kernels()
+    kernels = names.split()
     assert checker.check(bundle_of(tmp_path, name, kernels), kernels) == kernels
 
 

@@ -36,8 +36,10 @@ def vectors(name):
 
 @cache
 def contexts(name):
-    """One for each kernel, and the default."""
-    return build(TARGETS[name], prime_kernels()).contexts()
+    """One for each kernel, and the default. The 32-bit kernel is slow to compile, so it joins for
+    one curve of each model and each kind of prime."""
+    on_both = name in ("generic_mont", "kummer_nist", "bk_p61")
+    return build(TARGETS[name], prime_kernels()[: 2 if on_both else 1]).contexts()
 
 
 def multiply(context, function, items):
