@@ -94,6 +94,9 @@ PROVIDED := sect113r1 sect113r2 sect131r1 sect131r2 c2pnb163v1 c2pnb163v2 c2pnb1
 RECORD = record() { file=$$1; shift; { echo "gen-tune bench $$*"; echo; \
 	$(BIN)/gen-tune bench "$$@"; } >$(BUILD)/result && mv $(BUILD)/result results/$$file; }; record
 
+KEPT_COMPARISON := compare.json compare_overview.svg compare_public_key.svg compare_ecdh.svg
+KEPT_SWEEP := sweep.json sweep.csv sweep_log.svg sweep_linear.svg
+
 results: .venv/has-package .venv/has-bench $(COMPILER)
 	mkdir -p $(BUILD)
 	$(RECORD) curves.txt B-163 B-233 curve2251 B-283 B-409 B-571 --isa avx2 --seconds 20
@@ -108,6 +111,11 @@ results: .venv/has-package .venv/has-bench $(COMPILER)
 	set -e; set -- provider $(PROVIDED) --backend clmul -o $(BUILD)/provider --bench --seconds 45; \
 		$(BIN)/gen-tune "$$@" >$(BUILD)/result; \
 		{ echo gen-tune "$$@"; echo; sed -n '/^On /,$$p' $(BUILD)/result; } >results/provider.txt
+	rm -rf $(BUILD)/sweep
+	$(BIN)/gen-tune compare nist -o $(BUILD)/nist
+	$(BIN)/gen-tune sweep 8 16 32 40 60..600 --step 90 --budget 22 -o $(BUILD)/sweep
+	cp $(KEPT_COMPARISON:%=$(BUILD)/nist/%) results/nist
+	cp $(KEPT_SWEEP:%=$(BUILD)/sweep/%) results/sweep
 	set -e; for field in gf2_63 gf2_127; do \
 		for options in "$$field --budget 30" "$(BUILD)/search/plan.json --exhaustive"; do \
 			set -- tune $$options --backend bitsliced --isa avx2 -o $(BUILD)/search; \
