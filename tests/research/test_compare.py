@@ -8,8 +8,14 @@ import sys
 
 import pytest
 
+from gentune.backends.kernels import KERNELS
 from gentune.data import data_folder
+from gentune.emit.bundle import Options, make_bundle
 from gentune.inputs.target import load_target
+from gentune.plans.methods import parse_method
+from gentune.plans.plan import Plan
+from gentune.plans.shipped import complete_plan
+from gentune.research.variants import method_of
 from support.cluster import until
 from support.in_process import called
 from support.tools import contents, gen_tune, missing, need
@@ -159,3 +165,10 @@ def test_every_operation_of_a_curve_is_counted_and_measured(tmp_path, target):
     ours = [f for f in figures if f["implementation"].startswith("clmul")]
     assert len({figure["operation"] for figure in ours}) > 20
     assert all(figure["counts"] and figure["code_bytes"] for figure in ours)
+
+
+def test_methods_go_by_the_names_that_force_them():
+    kernel = KERNELS["clmul-portable"]
+    given = Plan(load_target("K-163"), {}, parse_method("tau-comb4"))
+    bundle = make_bundle(complete_plan(given, [kernel]), Options("x", [kernel], ["public_key"]))
+    assert method_of("public_key", given.target, bundle.kernels[0]) == "tau-comb4"

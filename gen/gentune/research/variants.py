@@ -1,5 +1,6 @@
 """Chooses the fewest bundles that hold every method of every kernel."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import singledispatch
@@ -73,7 +74,8 @@ def _(
 def method_of(op: str, target: Target, source: KernelSource) -> str:
     """As the kernel was written, so a comb that found no room shows as the ladder."""
     names = {FIXED: source.scheme.comb or LADDER, VARIABLE: source.scheme.variable}
-    return "+".join(str(names[r]).partition("_")[0] for r in _roles(target, op, source.scheme))
+    used = "+".join(str(names[role]) for role in _roles(target, op, source.scheme))
+    return re.sub(r"_\d+x\d+", "", used).replace("_", "-")  # without a comb's shape
 
 
 @singledispatch
