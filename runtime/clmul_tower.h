@@ -1,6 +1,19 @@
 /* A tower whose element is one double vector, c0 and then c1, so that each instruction serves both
  * halves. It needs the base field's programs on double vectors. Included once a kernel. */
 
+/* As assembly, since clang would choose vpermq, which takes twice as long on AMD's cores.
+ * MemorySanitizer cannot follow a secret through assembly, and asks for no pins. */
+#if NAME_HAS_ASM && !defined(NAME_NO_PINS)
+#define K_PERMUTE_HALVES(x, control)                                                               \
+    __extension__({                                                                                \
+        __m256i k_out;                                                                             \
+        __asm__("vperm2i128 $" #control ", %1, %1, %0" : "=x"(k_out) : "x"(x));                    \
+        k_out;                                                                                     \
+    })
+#else
+#define K_PERMUTE_HALVES(x, control) _mm256_permute2x128_si256(x, x, control)
+#endif
+
 K_INLINE k_twin_vector k_whole(const k_element *a) {
     k_twin_vector x;
     memcpy(&x, a, sizeof x);

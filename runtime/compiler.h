@@ -64,16 +64,3 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 #else
 #define NAME_ARM_CRYPTO ".arch armv8.2-a+crypto+sha3+rcpc\n"
 #endif
-
-/* For AVX2. As assembly, since clang would choose vpermq, which takes twice as long on AMD's cores.
- * MemorySanitizer cannot follow a secret through assembly, and asks for no pins. */
-#if NAME_HAS_ASM && !defined(NAME_NO_PINS)
-#define NAME_PERMUTE_HALVES(x, control)                                                            \
-    __extension__({                                                                                \
-        __m256i k_out;                                                                             \
-        __asm__("vperm2i128 $" #control ", %1, %1, %0" : "=x"(k_out) : "x"(x));                    \
-        k_out;                                                                                     \
-    })
-#else
-#define NAME_PERMUTE_HALVES(x, control) _mm256_permute2x128_si256(x, x, control)
-#endif

@@ -80,7 +80,7 @@ AVX2 = replace(
 
 
 def _permutation(control: int) -> str:
-    return f"NAME_PERMUTE_HALVES({{0}}, {control:#04x})"
+    return f"K_PERMUTE_HALVES({{0}}, {control:#04x})"
 
 
 # One element too, but a formula's independent products go two at a time, in double vectors.
