@@ -120,8 +120,8 @@ class Arithmetic:
         self._add_product(total, quotient, self.tail)
 
     def _add_product(self, total: Sum, words: Sequence[Word], constant: int) -> None:
-        """By shifts if the constant is sparse, and otherwise split like any other product."""
-        if constant.bit_count() <= self.few_terms:
+        """By shifts if the constant is as sparse as a trinomial's, else like any other product."""
+        if constant.bit_count() <= 2:
             self._add_multiple(total, 0, words, constant, by_shifts=True)
         else:
             add_products(total, [(words, self.layout.constant(constant))], self.recipe)
