@@ -24,7 +24,7 @@ def git_url(repository, python):
     return f"git+{repository.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [wheel, git_url])
+@pytest.mark.parametrize("package", [wheel, pytest.param(git_url, marks=pytest.mark.full)])
 def test_an_installed_copy_tunes_b233(tmp_path, monkeypatch, package):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.chdir(tmp_path)

@@ -11,8 +11,10 @@ import sys
 import time
 import xml.etree.ElementTree as ET
 
+import pytest
+
 from gentune.data import data_folder
-from support.tools import contents, gen_tune, need
+from support.tools import contents, gen_tune, hear_interrupts, need
 
 SMALL = ("--isa", "portable", "--backend", "bitsliced")
 
@@ -50,14 +52,20 @@ def test_the_main_job_on_a_users_curve(tmp_path):
     assert contents(tmp_path / "again").items() <= contents(out).items()
 
 
-def test_exhaustive_times_every_strategy_that_its_filters_leave(tmp_path):
-    def shapes(*filters):
-        gen_tune("tune", "gf2_41", "-o", tmp_path, "--exhaustive", *filters, *SMALL)
-        rows = [r for r in ranking(tmp_path) if (r["stage"], r["size"]) == ("product", "41")]
-        return {row["strategy"].partition(")")[0] + ")" for row in rows}
+def exhaustive_shapes(folder, *filters):
+    gen_tune("tune", "gf2_41", "-o", folder, "--exhaustive", *filters, *SMALL)
+    rows = [r for r in ranking(folder) if (r["stage"], r["size"]) == ("product", "41")]
+    return {row["strategy"].partition(")")[0] + ")" for row in rows}
 
-    assert shapes() == {"(32K41, G15, G14, G13)", "(41K41, G11, G10)"}
-    assert "(32K41, 30K15, G14, G13, G7, G5)" in shapes("--mixed", "--no-threshold")
+
+def test_exhaustive_times_every_strategy_that_its_filters_leave(tmp_path):
+    assert exhaustive_shapes(tmp_path) == {"(32K41, G15, G14, G13)", "(41K41, G11, G10)"}
+
+
+@pytest.mark.full
+def test_exhaustive_without_its_filters(tmp_path):
+    shapes = exhaustive_shapes(tmp_path, "--mixed", "--no-threshold")
+    assert "(32K41, 30K15, G14, G13, G7, G5)" in shapes
 
 
 def test_without_gnuplot_the_data_and_script_remain(tmp_path):
@@ -77,7 +85,7 @@ def test_an_interrupt_keeps_the_measurements_and_writes_nothing(tmp_path, privat
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_interrupts,
     )
     while process.poll() is None and not any(p.stat().st_size for p in private_cache.iterdir()):
         time.sleep(0.05)

@@ -93,14 +93,17 @@ def test_memory_sanitizer_reports_nothing_at_any_level(tmp_path, level, method, 
 
 
 @pytest.mark.parametrize(
-    ("level", "method"),
+    ("level", "method", "ops"),
     [
-        pytest.param(level, method, marks=[pytest.mark.full] * (level != "-Os"))
-        for level, method in zip(LEVELS, METHODS, strict=True)
+        ("-Os", "window", ("ecdsa_sign", "point_mul")),
+        *(
+            pytest.param(level, method, (), marks=pytest.mark.full)
+            for level, method in zip(LEVELS, METHODS, strict=True)
+        ),
     ],
 )
-def test_no_kernel_divides_on_any_architecture(tmp_path, level, method):
-    bundle = bundle_of(tmp_path, ODD, KERNELS, method)
+def test_no_kernel_divides_on_any_architecture(tmp_path, level, method, ops):
+    bundle = bundle_of(tmp_path, ODD, KERNELS, method, ops)
     clang = find_compiler(f"{need('clang')} {level}")
     built = [scan(bundle, cross_compiler(clang, name), name) for name in ARCHITECTURES]
     assert set().union(*built) == set(KERNELS)

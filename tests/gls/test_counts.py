@@ -33,8 +33,9 @@ def test_lambda_methods_take_the_papers_operations(tmp_path, dimensions, w):
         Method(f"lambda-{dimensions}dt", w - 1),
         Workload("point_mul", "clmul-portable", 1),
     )
-    bundle = bundle_of(load_target("gls254"), [workload.kernel], ["point_mul"], method=method)
-    counts = take_census(Track(host(), tmp_path), bundle, "t", [workload]).counts[workload]
+    target = load_target("gls254")
+    bundle = bundle_of(target, [workload.kernel], ["point_mul"], method=method)
+    counts = take_census(Track(host(), tmp_path), bundle, "t", [workload], target).counts[workload]
     inversions, products, squares = TOTALS[dimensions, w]
     # The paper starts and ends in lambda coordinates, and does not test its point.
     inversions, products, squares = inversions + 1, products + 5, squares + 2

@@ -18,7 +18,7 @@ from gentune.plans.shipped import complete_plan
 from gentune.research.variants import method_of
 from support.cluster import until
 from support.in_process import called
-from support.tools import contents, gen_tune, missing, need
+from support.tools import contents, gen_tune, hear_interrupts, missing, need
 
 NAME = "=it's `touch pwned` <b>&_ \\"
 pytestmark = pytest.mark.xdist_group("compare")
@@ -123,7 +123,11 @@ def test_a_towers_product_counts_once_and_an_interrupted_run_goes_on(tmp_path):
     words = ["compare", "gls254", "sect113r1", "--ops", "block_mul", "--backend", "bitsliced"]
     words += ["-o", str(tmp_path), "--seconds", "1"]
     journal = tmp_path / "compare-unfinished.jsonl"
-    with subprocess.Popen([sys.executable, "-m", "gentune", *words], stderr=subprocess.PIPE) as job:
+    with subprocess.Popen(
+        [sys.executable, "-m", "gentune", *words],
+        stderr=subprocess.PIPE,
+        preexec_fn=hear_interrupts,
+    ) as job:
         first = json.loads(until(lambda: journal.exists() and journal.read_text(), job))["result"]
         job.send_signal(signal.SIGINT)
         assert b"Traceback" not in job.communicate()[1]

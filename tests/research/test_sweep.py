@@ -19,7 +19,7 @@ from gentune.tune.cache import Measurements
 from gentune.tune.session import Deadline, Session
 from support.cluster import until
 from support.in_process import called
-from support.tools import need
+from support.tools import hear_interrupts, need
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
 
@@ -29,7 +29,7 @@ def test_an_interrupted_sweep_goes_on_and_a_finished_one_widens(tmp_path):
     options = ["--step", "12", "--budget", "0.4", "-o", str(tmp_path)]
     journal = tmp_path / "sweep-progress.jsonl"
     command = [sys.executable, "-m", "gentune", "sweep", "8..22", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as job:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_interrupts) as job:
         first = json.loads(until(lambda: journal.exists() and journal.read_text(), job))["result"]
         job.send_signal(signal.SIGINT)
         job.communicate()

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -33,3 +34,13 @@ def gen_tune(*arguments, status=0, **options):
 
 def contents(folder):
     return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def in_full(cases, is_quick):
+    """Parameters of a test, of which only the quick ones run by default."""
+    return [pytest.param(case, marks=[] if is_quick(case) else pytest.mark.full) for case in cases]
+
+
+def hear_interrupts():
+    """For a child process: a background job would have it ignore them."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
