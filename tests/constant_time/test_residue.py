@@ -30,7 +30,7 @@ def assert_none_left(folder, compiler, target, kernels, method=None):
     assert {case: left for case, left in found.items() if any(left)} == {}
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", [pytest.param("gcc", marks=pytest.mark.full), "clang"])
 def test_nothing_is_left_on_any_kernel(tmp_path, compiler):
     assert_none_left(tmp_path, compiler, EVEN, native_kernels())
 

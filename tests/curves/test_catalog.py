@@ -27,6 +27,7 @@ from support.curves import (
 from support.ecdsa_vectors import nist_cases, rfc6979_cases
 from support.libcrypto import OpenSsl
 from support.library import build, main_kernels, native_kernels
+from support.tools import in_full
 
 BAD = Path(__file__).parents[1] / "data" / "inputs" / "bad"
 TARGETS = {target.name: target for target in catalog()}
@@ -235,7 +236,14 @@ def test_no_curve_is_left_out():
     assert len(NIST) == 10
 
 
-@pytest.mark.parametrize("name", TARGETS)
+def is_quick(name):
+    """NIST's curves, the towers, and a few for each family and each kind of cofactor."""
+    others = ("sect113r1", "sect131r2", "c2pnb176v1", "c2pnb208w1", "c2tnb191v3", "c2tnb239v1")
+    others += ("dstu4145-m167", "dstu4145-m257", "curve2251", "gls254", "koblitz4_149")
+    return name in (*NIST, *others)
+
+
+@pytest.mark.parametrize("name", in_full(TARGETS, is_quick))
 def test_on_one_kernel(name):
     kernels = native_kernels()
     if TARGETS[name].field.degree > 200:  # where the others are slow to build or to run

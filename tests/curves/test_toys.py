@@ -21,6 +21,7 @@ from support.curves import (
 )
 from support.library import build, main_kernels, native_kernels
 from support.oracles import affine_points, toy_curve
+from support.tools import in_full
 
 # (degree, a, b): (cofactor, order)
 TOYS = {
@@ -189,12 +190,14 @@ def test_the_toys_are_as_awkward_as_they_are_meant_to_be():
     assert sum(map(has_zero_r, curves)) > 2
 
 
-@pytest.mark.parametrize("parameters", TOYS, ids=label)
+@pytest.mark.parametrize("parameters", in_full(TOYS, lambda toy: toy[0] < 13), ids=label)
 def test_every_function_on_one_kernel(parameters):
     check_toy(parameters, in_turn(list(TOYS).index(parameters)))
 
 
-@pytest.mark.parametrize("method", ["ladder", "affine4", "window3"])
+@pytest.mark.parametrize(
+    "method", ["ladder", pytest.param("affine4", marks=pytest.mark.full), "window3"]
+)
 def test_every_scalar_on_every_kernel(method):
     """The build with windows has a comb for its fixed base."""
     check_method((11, 1855, 1340), native_kernels(), method)

@@ -24,6 +24,7 @@ ON_MAIN_KERNELS = [
 ]
 UNARY = {"sqr": "square", "sqrt": "sqrt", "inv": "inv"}
 library = cache(build)
+pytestmark = pytest.mark.xdist_group("fields")  # so that each library is built once
 
 
 def samples(field, count, seed):
@@ -55,6 +56,7 @@ def test_awkward_moduli(modulus):
     check_field(build(modulus, main_kernels()))
 
 
+@pytest.mark.full
 def test_the_largest_degree():
     check_field(build("1024,19,6,1,0", main_kernels()), 7)
 

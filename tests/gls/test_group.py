@@ -29,6 +29,7 @@ POINTS = [CURVE.multiply(k, CURVE.generator) for k in range(CURVE.order)]
 ELEMENTS = [*map(GROUP.encode, POINTS)]
 STRINGS = [bytes(pair) for pair in product([*range(33), 255], repeat=2)]  # all, and unreduced ones
 SCALARS = [*map(GROUP.scalar, [*range(CURVE.order + 2), 65535])]
+pytestmark = pytest.mark.xdist_group("group")  # so that the bundle is built once
 
 
 @pytest.fixture(

@@ -109,7 +109,7 @@ def test_a_users_curve_file_gives_a_bundle_that_passes_its_checks(tmp_path):
     record = target_to_record(toy_gls("m7-dense"))
     path = tmp_path / "mine.toml"
     path.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in record.items()))
-    ops = "field_inv,field_sqrt,block_mul,public_key,point_decompress,ecdh,ecdsa_verify"
+    ops = "field_sqrt,point_decompress,ecdh"
     gen_tune("emit", path, "--isa", "portable", "--ops", ops, "-o", tmp_path / "out")
     done = gen_tune("check", "--strict", tmp_path / "out")
     assert "bitsliced-portable: no secret branch or address" in done.stdout

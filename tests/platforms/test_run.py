@@ -8,6 +8,7 @@ import pytest
 from gentune.backends.kernels import KERNELS
 from platforms.builds import SMALL_CURVE, TINY_FIELD, bundle, passed_kernels, runnable_kernels
 from platforms.machines import ARM64, AVX512_OFF, MACHINES, X86, Process, native
+from support.tools import in_full
 
 
 def check(machine, target):
@@ -18,9 +19,18 @@ def check(machine, target):
     return passed
 
 
-@pytest.mark.parametrize("name", MACHINES)
+# By default a curve runs these machines' kernels elsewhere, and a field checks their dispatch.
+SLOW = ("avx512-code", "haswell", "nehalem", "cortex-a53")
+
+
+@pytest.mark.parametrize("name", in_full(MACHINES, lambda name: name not in SLOW))
 def test_a_small_curve(name):
     check(MACHINES[name], SMALL_CURVE)
+
+
+@pytest.mark.parametrize("name", SLOW)
+def test_a_tiny_field(name):
+    check(MACHINES[name], TINY_FIELD)
 
 
 def test_this_cpu():
