@@ -260,11 +260,6 @@ K_FUNCTION void k_group_map(void *memory, const NAME_job *job, size_t first, siz
 #endif
 
 #ifdef NAME_ROUTINE_LAMBDA_COMPRESS
-K_FUNCTION void k_squeeze_enter(const k_block *b) {
-    k_read_point(&b->slot->point, b, 0);
-    k_copy(&b->divisor->value, &b->slot->point.x);
-}
-
 K_FUNCTION void k_squeeze_leave(const k_block *b) {
     k_lambda_compressed(&b->slot->point.x, &b->slot->point.y, &b->divisor->inverse, &b->m->work);
     k_unpack(b->job->out + b->at * NAME_FIELD_BYTES, NAME_FIELD_BYTES, b->lanes, &b->slot->point.x,
@@ -273,7 +268,7 @@ K_FUNCTION void k_squeeze_leave(const k_block *b) {
 
 /* Its results are bare field elements. */
 K_FUNCTION void k_lambda_compress(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_in_groups(memory, job, first, count, k_squeeze_enter, k_invert_group, k_squeeze_leave);
+    k_in_groups(memory, job, first, count, k_read_uncompressed, k_invert_group, k_squeeze_leave);
 }
 #endif
 

@@ -56,11 +56,6 @@ K_FUNCTION void k_add_points(void *memory, const NAME_job *job, size_t first, si
 #endif
 
 #ifdef NAME_ROUTINE_COMPRESS
-K_FUNCTION void k_read_uncompressed(const k_block *b) {
-    k_read_point(&b->slot->point, b, 0);
-    k_copy(&b->divisor->value, &b->slot->point.x);
-}
-
 K_FUNCTION void k_write_compressed(const k_block *b) {
     uint8_t *out = b->job->out + b->at * NAME_COMPRESSED_BYTES;
     k_work *w = &b->m->work;

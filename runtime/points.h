@@ -97,6 +97,12 @@ K_FUNCTION void k_read_point(k_pair *point, const k_block *b, size_t input) {
     k_pack(&point->y, x + NAME_FIELD_BYTES, NAME_POINT_BYTES, b->lanes, &b->m->work.scratch);
 }
 
+/* Reads a point, and makes its x the divisor. */
+K_FUNCTION void k_read_uncompressed(const k_block *b) {
+    k_read_point(&b->slot->point, b, 0);
+    k_copy(&b->divisor->value, &b->slot->point.x);
+}
+
 K_FUNCTION void k_read_scalars(const k_block *b, size_t input) {
     k_scalars_pack(&b->slot->scalars, b->job->in[input] + b->at * NAME_SCALAR_BYTES,
                    NAME_SCALAR_BYTES, b->lanes);

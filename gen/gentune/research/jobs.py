@@ -71,6 +71,7 @@ class Job(Generic[R]):
         return self
 
     def run(self, site: Site) -> R:
+        """Called only on what `prepared` returns, so a job that becomes another has none."""
         raise NotImplementedError
 
 
