@@ -139,6 +139,9 @@ NAME_INLINE NAME_limb NAME_add_multiple(NAME_scalar *sum, NAME_limb digit, const
 NAME_LOCAL void NAME_scalar_mul(NAME_scalar *r, const NAME_scalar *a, const NAME_scalar *b) {
     NAME_scalar sum = {{0}};
     NAME_limb top = 0;
+#if NAME_SCALAR_BYTES <= 40 && NAME_TRUSTS_MUL64
+    NAME_UNROLL
+#endif
     for (size_t i = 0; i < NAME_LIMBS; i++) {
         const NAME_limb first = NAME_add_multiple(&sum, a->limb[i], b, 0);
         const NAME_limb second =

@@ -4,5 +4,5 @@
 #include "kernel/square"
 
 K_FLAT void k_field_sqr(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_map_items(k_square, (k_field_memory *)memory, job, first, count);
+    K_MAP_ITEMS(k_square);
 }

@@ -4,5 +4,5 @@
 #include "kernel/sqrt"
 
 K_FLAT void k_field_sqrt(void *memory, const NAME_job *job, size_t first, size_t count) {
-    k_map_items(k_sqrt, (k_field_memory *)memory, job, first, count);
+    K_MAP_ITEMS(k_sqrt);
 }

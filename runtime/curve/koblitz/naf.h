@@ -10,8 +10,6 @@
 #include "formulas/from_affine"
 #include "formulas/tau_whole"
 
-#define K_NAF_MULTIPLES ((size_t)1 << (K_NAF_POINT_WIDTH - 2))
-
 /* Subtracts the alpha of an odd number's lowest digit, and returns that digit. */
 K_INLINE int k_take_digit_vartime(k_tau_number *r, const k_tau_recoding *c) {
     const NAME_limb bound = (NAME_limb)1 << c->squarings;

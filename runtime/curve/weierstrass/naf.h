@@ -7,8 +7,6 @@
 #include "formulas/open_doublings"
 #include "formulas/staggered_double"
 
-#define K_NAF_MULTIPLES ((size_t)1 << (K_NAF_POINT_WIDTH - 2))
-
 /* The digits of sign * k, for a sign of 1 or -1. They are odd and below 2^(width - 1) in size, and
  * width - 1 zeros follow each. */
 K_FUNCTION NAME_OUTLINED void k_naf_vartime(int16_t *digits, const NAME_scalar *k, int sign,

@@ -49,10 +49,12 @@ K_INLINE uint64_t k_item_word(const uint8_t *item, size_t bytes, size_t i) {
                      : NAME_load_part(item, bytes, 0, bytes);
 }
 
-/* A word for each lane, in all the words that the lane has in a vector. */
-K_INLINE k_vector k_from_lanes(const uint64_t *words) {
-#if K_SPAN == 2
-    return k_splat(words[0]);
+/* From words in registers. gcc would store them, and its wide load would wait for the stores. */
+K_INLINE k_vector k_join_words(const uint64_t *words) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__)
+    typedef uint64_t k_listed __attribute__((vector_size(sizeof(k_vector))));
+    const k_listed listed = {K_LISTED(words)};
+    return (k_vector)listed;
 #else
     return k_load_words(words);
 #endif
@@ -65,7 +67,7 @@ K_INLINE k_vector k_gather_word(const uint8_t *in, size_t bytes, size_t stride, 
     K_EACH(lane, K_LANES) {
         words[lane] = lane < count ? k_item_word(in + lane * stride, bytes, i) : 0;
     }
-    return k_from_lanes(words);
+    return K_SPAN == 2 ? k_splat(words[0]) : k_join_words(words);
 }
 
 #define K_SWAP_BITS(x, bits, low)                                                                  \
@@ -86,9 +88,13 @@ K_INLINE void k_order_bits(k_base_element *a) {
 
 K_INLINE void k_gather(k_base_element *r, const uint8_t *in, size_t stride, size_t count) {
     K_EACH(i, K_VECTORS) {
-        r->v[i] = k_gather_word(in, NAME_BASE_BYTES, stride, count, K_SPAN * i);
 #if K_SPAN == 2
-        r->v[i] = k_low(r->v[i], k_gather_word(in, NAME_BASE_BYTES, stride, count, 2 * i + 1));
+        const uint64_t words[2] = {k_item_word(in, NAME_BASE_BYTES, 2 * i),
+                                   k_item_word(in, NAME_BASE_BYTES, 2 * i + 1)};
+        (void)stride, (void)count;
+        r->v[i] = k_join_words(words);
+#else
+        r->v[i] = k_gather_word(in, NAME_BASE_BYTES, stride, count, i);
 #endif
     }
 }

@@ -8,7 +8,8 @@
 /* Prepares the `count` nonces that are in batch->scalars[0]. */
 NAME_LOCAL NAME_NOINLINE void NAME_prepare_nonces(NAME_context *ctx, const NAME_batch *batch,
                                                   uint8_t *out, size_t count) {
-    NAME_run_curve(ctx, NAME_ROUTINE_FIXED_BASE, batch->points[0], batch->scalars[0], NULL, count);
+    const NAME_job job = {batch->points[0], {batch->scalars[0]}, NULL, 1};
+    NAME_run(ctx, NAME_ROUTINE_FIXED_BASE, &job, count);
     NAME_scalar_invert_all(batch->scalars[0], count, batch->products, NAME_scalar_invert);
     for (size_t i = 0; i < count; i++, out += NAME_SIGNATURE_BYTES) {
         NAME_scalar r;

@@ -207,7 +207,7 @@ class Weierstrass(Family):
     ) -> Needs:
         """With no count of its work, since `_cost_by_steps` stands in for the model."""
         if method:
-            return Needs(f"{stem}_by_naf.h", 0, 0, 0, methods=(method,))
+            return Needs(f"{stem}_by_naf.h", 0, 0, 0, 0, (method,), naf.SHARE_OF_TIME)
         steps = [self.needs(name, chosen) for name in routines.CONSTANT_TIME_STEPS[routine]]
         methods = tuple(method for step in steps for method in step.methods)
         return Needs(f"{stem}_by_steps.h", 0, 0, 0, 1, methods)
@@ -257,8 +257,7 @@ class Weierstrass(Family):
         return routines.estimate(self.needs(routine, chosen), field, cycles, group)
 
     def _cost_by_steps(self, plan: Plan, kernel: Kernel, chosen: Scheme, routine: str) -> Cost:
-        steps = routines.CONSTANT_TIME_STEPS[routine]
-        share = naf.SHARE_OF_TIME if self.needs(routine, chosen).fragment.endswith("naf.h") else 1
+        steps, share = routines.CONSTANT_TIME_STEPS[routine], self.needs(routine, chosen).share
         parts = (self._cost(plan, kernel, chosen, name, orders.BIG) for name in steps)
         totals = map(sum, zip(*parts, strict=True))
         return Cost(*(min(MOST_CYCLES, round(share * total)) for total in totals))

@@ -33,6 +33,7 @@ class Forms(NamedTuple):
             "K_NAF_PARTS": (self.parts, "non-adjacent forms that make a public scalar"),
             "K_NAF_DIGITS": (self.digits, "of each"),
             "K_NAF_POINT_WIDTH": (POINT_WIDTH, "of those that multiply a point"),
+            "K_NAF_MULTIPLES": (1 << POINT_WIDTH - 2, "of a point, that such digits stand for"),
             "K_NAF_TABLE_WIDTH": (width, "of those that multiply the generator"),
         }
         table = tables("naf", "the generator", self.multiples, curve, width)

@@ -19,6 +19,7 @@ class Needs(NamedTuple):
     conversions: float
     inversions: int = 0  # which a group of blocks shares
     methods: tuple[Multiplier, ...] = ()
+    share: float = 1  # of the time of its CONSTANT_TIME_STEPS, if it has any
 
 
 def by_ladder(routine: str, bits: int) -> Needs:
