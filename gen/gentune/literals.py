@@ -12,5 +12,5 @@ def words(value: int) -> str:
     return braces(f"{word:#x}U" for word in to_words(value, -(-value.bit_length() // 64) or 1))
 
 
-def to_words(value: int, count: int) -> list[int]:
-    return [value >> 64 * i & 2**64 - 1 for i in range(count)]
+def to_words(value: int, count: int, bits: int = 64) -> list[int]:
+    return [value >> bits * i & 2**bits - 1 for i in range(count)]

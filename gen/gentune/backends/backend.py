@@ -92,7 +92,7 @@ class Backend(Hashable, Protocol):
 
     def lanes(self, isa: Isa) -> int: ...
 
-    def widest(self, field: Field) -> int:
+    def widest(self, field: Field, isa: Isa) -> int:
         """The highest degree of a polynomial that its elements could be reduced by."""
 
     def default_choices(self, field: Field, isa: Isa) -> Choices:

@@ -31,7 +31,7 @@ def representations(
     """The user's own comes first. Only work on a curve outweighs a change of basis."""
     field = target.field
     any_basis = target.curve is not None and basis_seconds(field) < seconds
-    others = alternatives(field, kernel.backend.widest(field), any_basis, search)
+    others = alternatives(field, kernel.backend.widest(field, kernel.isa), any_basis, search)
     return [representation(field, {}), *others]
 
 
@@ -67,5 +67,5 @@ def forced_choices(target: Target, kernel: Kernel, choices: Choices, forced: For
 def checked_choices(target: Target, kernel: Kernel, choices: object) -> Choices:
     """Those of a plan, in canonical form. Raises ValueError, saying what is wrong."""
     field, backend = target.field, kernel.backend
-    chosen = check_representation(field, choices, backend.widest(field))
+    chosen = check_representation(field, choices, backend.widest(field, kernel.isa))
     return {**backend.check_choices(field, kernel.isa, choices), **chosen.to_choices()}

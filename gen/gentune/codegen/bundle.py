@@ -15,7 +15,7 @@ from gentune.codegen.functions import (
     routine_labels,
 )
 from gentune.codegen.link import Files, Unit, as_files, as_single_header
-from gentune.codegen.platform import platform_headers
+from gentune.codegen.platform import default_test, platform_headers
 from gentune.codegen.render import render, symbols_of, with_prefix, without_tower
 from gentune.codegen.selection import planned_kernels
 from gentune.families.family import KernelSource
@@ -80,6 +80,7 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
         "order_meaning": orders.ORDERS[options.order],
         "item_bytes": orders.item_bytes(target.field, options.order),
         "single_header": options.single_header,
+        "defaults": {kernel.name: default_test(kernel, options.kernels) for kernel in costs},
         "costs": {kernel.name: each for kernel, each in costs.items()},
         **family.constants(),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from gentune.backends.kernels import Kernel
 from gentune.codegen.render import render
 from gentune.isa import table
 from gentune.isa.records import Extension, Feature, Isa
@@ -19,6 +20,12 @@ def platform_headers(isas: Iterable[Isa]) -> dict[str, str]:
         ),
         "NAME_cpu.h": render("bundle/cpu.h.j2", features=_features(isas)),
     }
+
+
+def default_test(kernel: Kernel, kernels: Iterable[Kernel]) -> str:
+    """For the preprocessor: whether a default context may take it, in a bundle of these."""
+    better = [f"!({k.isa.condition})" for k in kernels if kernel.isa in k.isa.replaces]
+    return " && ".join([kernel.isa.suits.test, *better])
 
 
 def _extensions(isas: Iterable[Isa]) -> list[Extension]:

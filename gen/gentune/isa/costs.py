@@ -18,18 +18,27 @@ class Costs(NamedTuple):
 
 
 _X86 = Costs(product=2, beside_product=0.7, simple=0.28)
-_HOLES = Costs(product=20, beside_product=20, simple=0.35, shift_surcharge=0)
+
+
+def _expanded(cycles: float) -> Costs:
+    """For a product of many instructions. In general registers that is for each of its words."""
+    return Costs(product=cycles, beside_product=cycles, simple=0.35, shift_surcharge=0)
+
+
 _COSTS = {
     table.SSE2: _X86._replace(gates_per_cycle=2.8, pass_scale=1.0),
     table.AVX2: _X86._replace(gates_per_cycle=3.3, pass_scale=1.0),
     table.AVX512: Costs(1.8, 1.5, product=2, beside_product=1.2, simple=0.4),
     table.PORTABLE: Costs(product=1, beside_product=1, simple=0.5, shift_surcharge=0),
-    table.HOLES: _HOLES,
-    table.HOLES32: _HOLES,
+    table.NEON_ONE: _expanded(14),
+    table.HOLES: _expanded(18),
+    table.HOLES32: _expanded(28),
+    table.WORDS32: _expanded(12),
+    table.THUMB2: _expanded(9),
 }
 
 # In simple instructions, on the sets where they take several.
-EXPANSIONS = {"spread": 15, "even_bits": 16, "mirror": 16}
+EXPANSIONS = {"spread": 15, "even_bits": 16}
 
 
 def costs(isa: Isa) -> Costs:

@@ -88,6 +88,8 @@ class Isa:
     architecture: str = ""  # the CPUs that have it, which `--isa` can name; empty if all do
     families: tuple[str, ...] = ()  # other names by which `--isa` selects it
     is_fallback: bool = False  # whether a bundle keeps it, whatever `--isa` says
+    replaces: tuple["Isa", ...] = ()  # in a default context, wherever it is built
+    assembler: str = ""  # the dialect in which the generator writes its products, if it does
     base: "Isa | None" = None
 
     def extended(self, name: str, ops: Mapping[str, str], **changes: Any) -> "Isa":
@@ -119,5 +121,13 @@ class Isa:
     def assembly_ops(self) -> list[str]:
         return [op for op, spelling in self.ops.items() if isinstance(spelling, Assembly)]
 
-    def expands(self, op: str) -> bool:
-        return isinstance(self.ops[op], Expansion)
+    @property
+    def product(self) -> str:
+        """The operation that starts a carry-less product, if it has one."""
+        return next(
+            (op for op in ("product0", "product_low", "pair_product") if op in self.ops), ""
+        )
+
+    @property
+    def expands_products(self) -> bool:
+        return isinstance(self.ops.get(self.product), Expansion)

@@ -1,8 +1,8 @@
 """The instruction sets, each with its spellings, its compiler test and its CPU test.
 
-A carry-less product of two words comes in parts, `product0` and up, which add like the product
-itself. `low` and `high` turn the parts into its two words. On vectors, the parts are the products
-of the even lanes and of the odd ones.
+On vectors, `product0` and `product1` are the carry-less products of the even lanes and of the odd
+ones, and `low` and `high` gather their words. In general registers, `product_low` and
+`product_high` are the two words of one product; or `pair_product` makes both, in memory.
 """
 
 from collections.abc import Collection
@@ -298,6 +298,31 @@ PMULL_ONE = replace(
     families=("neon", "pmull"),
 )
 
+_HALVES = "vget_low_u64", "vget_high_u64"
+
+
+def _on_halves(function: str, x: int, y: int) -> str:
+    return f"{function}({_HALVES[x]}({{0}}), {_HALVES[y]}({{1}}))"
+
+
+# Without PMULL, and on 32-bit Arm, `vmull_p8` multiplies bytes.
+NEON_ONE = NEON.extended(
+    "neon-one",
+    {
+        **{op: PMULL_ONE.ops[op] for op in ("subtract", "straddle", "swap_words")},
+        "product0": Expansion(_on_halves("k_bytewise", 0, 0)),
+        "product1": Expansion(_on_halves("k_bytewise", 1, 1)),
+        "product_across": Expansion(_on_halves("k_bytewise", 0, 1)),
+        **{f"square{i}": f"k_square_bytewise({half}({{0}}))" for i, half in enumerate(_HALVES)},
+        "low": _on_halves("vcombine_u64", 0, 0),
+        "high": _on_halves("vcombine_u64", 1, 1),
+    },
+    span=2,
+    helpers=("field/clmul/bytewise.h",),
+    extensions=(Extension("neon_one", "NAME_BUILDS_NEON && !defined(__ARM_BIG_ENDIAN)"),),
+    families=("neon",),
+)
+
 # WebAssembly
 
 WASM = Isa(
@@ -360,10 +385,8 @@ ZBC = PORTABLE.extended(
     "zbc",
     {
         "subtract": "({0} - {1})",
-        "product0": assembly('"clmul %0, %1, %2"', "r"),
-        "product1": assembly('"clmulh %0, %1, %2"', "r"),
-        "low": "((void){1}, {0})",
-        "high": "((void){0}, {1})",
+        "product_low": assembly('"clmul %0, %1, %2"', "r"),
+        "product_high": assembly('"clmulh %0, %1, %2"', "r"),
     },
     extensions=(
         Extension("zbc", "(defined(__riscv_zbc) || defined(__riscv_zbkc)) && __riscv_xlen == 64"),
@@ -373,39 +396,47 @@ ZBC = PORTABLE.extended(
     is_fallback=False,
 )
 
-# Carry-less products from integer ones. The operands of `product1` are mirrored.
+
+def _holes(function: str) -> dict[str, str]:
+    """Carry-less products from integer ones."""
+    return {"subtract": "({0} - {1})", "pair_product": Expansion(f"{function}({{0}})")}
+
+
 HOLES = PORTABLE.extended(
-    "portable",
-    {
-        "subtract": "({0} - {1})",
-        "mirror": Expansion("k_reverse_bits({0})"),
-        "product0": Expansion("k_holes64({0}, {1})"),
-        "product1": Expansion("k_holes64({0}, {1})"),
-        "low": "((void){1}, {0})",
-        "high": Expansion("((void){0}, k_reverse_bits({1}) >> 1)"),
-    },
-    helpers=("field/clmul/holes.h",),
-    suits=_TRUSTED,
+    "portable", _holes("k_holes64"), helpers=("field/clmul/holes.h",), suits=_TRUSTED
 )
 
-# Karatsuba on the halves of a word, with its last step put off until the parts have been added.
 # A fallback too: it stands in where 64-bit multiplication may leak.
 HOLES32 = PORTABLE.extended(
     "portable32",
-    {
-        "subtract": "({0} - {1})",
-        "product0": Expansion("k_holes32((uint32_t){0}, (uint32_t){1})"),
-        "product1": Expansion("k_holes32((uint32_t)({0} >> 32), (uint32_t)({1} >> 32))"),
-        "product2": Expansion(
-            "k_holes32((uint32_t)({0} ^ {0} >> 32), (uint32_t)({1} ^ {1} >> 32))"
-        ),
-        "low": Expansion("({0} ^ ({0} ^ {1} ^ {2}) << 32)"),
-        "high": Expansion("({1} ^ ({0} ^ {1} ^ {2}) >> 32)"),
-    },
+    _holes("k_holes_by_halves"),
     pin="",
     helpers=HOLES.helpers,
     suits=_UNTRUSTED,
     families=("portable",),
+)
+
+WORDS32 = PORTABLE32.extended(
+    "words32",
+    _holes("k_holes32"),
+    helpers=HOLES.helpers,
+    extensions=(Extension("words32", "NAME_WORD_BITS == 32"),),
+    suits=EVERYWHERE,
+    architecture="32-bit",
+    families=("portable", "arm", "risc-v"),
+    replaces=(HOLES32,),
+)
+
+THUMB2 = replace(
+    WORDS32,
+    name="thumb2",
+    assembler="thumb",
+    extensions=(
+        Extension("thumb2", "defined(__thumb2__) && (defined(__GNUC__) || defined(__clang__))"),
+    ),
+    architecture="Thumb",
+    families=("arm",),
+    replaces=(HOLES32, WORDS32),
 )
 
 _MUL128 = Extension(
@@ -429,8 +460,8 @@ MUL32 = PORTABLE32.extended(
 # Within an architecture, the best come first.
 ISAS: tuple[Isa, ...] = (
     *(AVX512, AVX2, SSE2, VPCLMUL512, VPCLMUL, VPCLMUL_ONE, AVX2_ONE, PCLMUL, PCLMUL_ONE),
-    *(NEON_SHA3, NEON, PMULL, PMULL_ONE, WASM, ZBC),
-    *(PORTABLE, PORTABLE32, HOLES, HOLES32, MUL64, MUL32),
+    *(NEON_SHA3, NEON, PMULL, PMULL_ONE, NEON_ONE, WASM, ZBC, THUMB2),
+    *(PORTABLE, PORTABLE32, WORDS32, HOLES, HOLES32, MUL64, MUL32),
 )
 
 

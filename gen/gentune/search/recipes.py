@@ -88,8 +88,12 @@ class RecipeTimer:
         start = [field.element(random.Random(i).getrandbits(field.degree)) for i in range(4)]
         writer = Writer(field, isa, Recipe())
         words = writer.stored_words
+
+        def in_words(x: int) -> int:
+            return sum(half << words * isa.word_bits * i for i, half in enumerate(field.halves(x)))
+
         in_template = [Symbol("kernel/sizes"), Symbol("base/layout")]
-        fragments = reach([*isa.helpers, "field/clmul/elements.h"], in_template)
+        fragments = reach([*isa.helpers, "field/clmul/maps.h"], in_template)
         return render(
             "harness/timing/recipes.c.j2",
             isa=isa,
@@ -97,8 +101,8 @@ class RecipeTimer:
             words=words * len(field.halves(0)),
             lanes=self.kernel.lanes,
             headers=[without_tower(symbol.text) for symbol in fragments],
-            start=[field.in_words(x, words) for x in start],
-            expected=[field.in_words(x, words) for x in _mix(field, *start)],
+            start=list(map(in_words, start)),
+            expected=list(map(in_words, _mix(field, *start))),
             canonical=writer.canonical(),
             recipes=[(unit, self._bodies[unit]) for unit in units],
             run=run,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import archspec.cpu
 
 from gentune.backends.kernels import ALL_KERNELS, KERNELS, Kernel
-from gentune.codegen.platform import platform_headers
+from gentune.codegen.platform import default_test, platform_headers
 from gentune.codegen.render import render, runtime
 from gentune.errors import ToolError
 from gentune.isa.table import ISAS
@@ -41,9 +41,9 @@ class Machine:
     def facts(self) -> Facts:
         """What a small program finds out where it runs; see templates/harness/probe.c.j2."""
         files = support_headers() | {"identify.h": runtime("harness/identify.h")}
-        with temporary_directory(
-            files | {"probe.c": render("harness/probe.c.j2", kernels=ALL_KERNELS.values())}
-        ) as home:
+        kernels = {k: default_test(k, ALL_KERNELS.values()) for k in ALL_KERNELS.values()}
+        files["probe.c"] = render("harness/probe.c.j2", kernels=kernels)
+        with temporary_directory(files) as home:
             objects = self.compiler.compile([home / "probe.c"])
             lines = self.output(self.compiler.link(objects, home / "probe")).splitlines()
         facts: dict[str, list[str]] = {}

@@ -3,7 +3,8 @@
 #include "base/layout"
 #include "field/masks.h"
 
-#define K_VECTORS ((NAME_BASE_WORDS + K_SPAN - 1) / K_SPAN)
+#define K_WORD_BYTES sizeof(k_word)
+#define K_VECTORS ((K_WORDS + K_SPAN - 1) / K_SPAN)
 #define K_VECTOR_WORDS (K_LANES * K_SPAN)
 
 #if defined(__clang__)
@@ -34,7 +35,7 @@ typedef struct {
 } k_base_element;
 
 typedef union {
-    uint64_t word[K_VECTORS * K_VECTOR_WORDS];
+    k_word word[K_VECTORS * K_VECTOR_WORDS];
     k_base_element element;
 } k_words;
 
@@ -60,13 +61,22 @@ K_INLINE k_mask k_mask_of_bits(k_vector bits) {
 }
 
 K_INLINE k_mask k_mask_nonzero(k_vector x) {
-    return k_mask_of_bits(k_shift_right(k_or(x, k_subtract(k_zero(), x)), 63));
+    return k_mask_of_bits(k_shift_right(k_or(x, k_subtract(k_zero(), x)), K_WORD_BITS - 1));
 }
 
-K_INLINE k_vector k_load_words(const uint64_t *words) {
+K_INLINE k_vector k_load_words(const k_word *words) {
     k_vector x;
     NAME_MEMCPY(&x, words, sizeof x);
     return x;
+}
+
+/* Constants and tables have words of 64 bits, here `stride` apart. This is the kernel's word i. */
+K_INLINE k_word k_word_of(const uint64_t *words, size_t stride, size_t i) {
+#if K_WORD_BITS == 64
+    return words[i * stride];
+#else
+    return (k_word)(i % 2 ? words[i / 2 * stride] >> 32 : words[i / 2 * stride]);
+#endif
 }
 
 /* Vector i of the element that has these NAME_BASE_WORDS words in every lane. */
@@ -75,7 +85,7 @@ K_INLINE k_vector k_broadcast(const uint64_t *words, size_t i) {
     return 2 * i + 1 < NAME_BASE_WORDS ? k_load_words(words + 2 * i)
                                        : k_low(k_splat(words[2 * i]), k_zero());
 #else
-    return k_splat(words[i]);
+    return k_splat(k_word_of(words, 1, i));
 #endif
 }
 
@@ -97,12 +107,15 @@ K_INLINE void k_base_select(k_base_element *r, k_mask mask, const k_base_element
     K_EACH(i, K_VECTORS) { r->v[i] = k_xor(b->v[i], k_and(mask, k_xor(a->v[i], b->v[i]))); }
 }
 
+#define K_LOW_HALF (((uint64_t)1 << K_WORD_BITS / 2) - 1)
 #define K_MOVE_BITS(x, shift, bits, keep) x = k_and(k_or(x, shift(x, bits)), k_splat(keep))
 
 /* The square of each word's low half. */
 K_INLINE k_vector k_spread(k_vector x) {
-    x = k_and(x, k_splat(0xffffffffU));
+    x = k_and(x, k_splat(K_LOW_HALF));
+#if K_WORD_BITS == 64
     K_MOVE_BITS(x, k_shift_left, 16, 0x0000ffff0000ffffU);
+#endif
     K_MOVE_BITS(x, k_shift_left, 8, 0x00ff00ff00ff00ffU);
     K_MOVE_BITS(x, k_shift_left, 4, 0x0f0f0f0f0f0f0f0fU);
     K_MOVE_BITS(x, k_shift_left, 2, 0x3333333333333333U);
@@ -117,79 +130,8 @@ K_INLINE k_vector k_even_bits(k_vector x) {
     K_MOVE_BITS(x, k_shift_right, 2, 0x0f0f0f0f0f0f0f0fU);
     K_MOVE_BITS(x, k_shift_right, 4, 0x00ff00ff00ff00ffU);
     K_MOVE_BITS(x, k_shift_right, 8, 0x0000ffff0000ffffU);
-    K_MOVE_BITS(x, k_shift_right, 16, 0xffffffffU);
-    return x;
-}
-
-/* A linear map is stored by diagonals, so that it takes only rotations and constant masks: a word
- * is rotated by 0 to 7 bits before the masks, and by whole bytes after them. The table has a tile
- * for each pair of words in and pair of words out. Each of a tile's 64 steps has four masks, from
- * word to word: 0 to 0, 1 to 1, 0 to 1 and 1 to 0. */
-#define K_WORD_PAIRS (((size_t)NAME_BASE_WORDS + 1) / 2)
-#define K_MAP_WORDS (256 * K_WORD_PAIRS * K_WORD_PAIRS)
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): `k` starts the names of a kind of vector */
-#define K_ROTATED(k, x, by) k## xor (k##shift_left(x, by), k##shift_right(x, 64 - (by)))
-#define K_TILE_FUNCTION(k, load)                                                                   \
-    K_INLINE k##vector k_apply_tile(k##vector x, const uint64_t *masks) {                          \
-        const k##vector turned[8] = {x,                                                            \
-                                     K_ROTATED(k, x, 1),                                           \
-                                     K_ROTATED(k, x, 2),                                           \
-                                     K_ROTATED(k, x, 3),                                           \
-                                     K_ROTATED(k, x, 4),                                           \
-                                     K_ROTATED(k, x, 5),                                           \
-                                     K_ROTATED(k, x, 6),                                           \
-                                     K_ROTATED(k, x, 7)};                                          \
-        k##vector sum = k##zero();                                                                 \
-        K_EACH(byte, 8) {                                                                          \
-            k##vector part = k##zero();                                                            \
-            K_EACH(bit, 7) {                                                                       \
-                part = k## xor                                                                     \
-                       (part, k## and (turned[bit + 1], load(masks + 32 * byte + 4 * bit + 4)));   \
-            }                                                                                      \
-            K_STEP(part, k## xor (part, k## and (turned[0], load(masks + 32 * byte))));            \
-            K_FENCE(sum, byte ? k## xor (K_ROTATED(k, sum, 8), part) : part);                      \
-        }                                                                                          \
-        return sum;                                                                                \
-    }
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-#ifdef k_two_way_of
-K_INLINE k_two_way_vector k_load_masks(const uint64_t *masks) {
-    k_two_way_vector x;
-    NAME_MEMCPY(&x, masks, sizeof x);
-    return x;
-}
-K_TILE_FUNCTION(k_two_way_, k_load_masks)
-#else
-K_INLINE k_vector k_load_masks(const uint64_t *masks) {
-    return K_SPAN == 2 ? k_load_words(masks) : k_splat(*masks);
-}
-K_TILE_FUNCTION(k_, k_load_masks)
+#if K_WORD_BITS == 64
+    K_MOVE_BITS(x, k_shift_right, 16, K_LOW_HALF);
 #endif
-
-/* What vector `from` of an element, x, adds to vector `to` of its image. */
-K_INLINE k_vector k_map_vector(k_vector x, size_t from, size_t to, const uint64_t *map) {
-    const uint64_t *tile = map + 256 * (K_SPAN * from / 2 * K_WORD_PAIRS + K_SPAN * to / 2);
-#ifdef k_two_way_of
-    const k_two_way_vector both = k_apply_tile(k_two_way_of(x, x), tile);
-    return k_xor(k_two_way_first(both), k_swap_words(k_two_way_second(both)));
-#elif K_SPAN == 2
-    return k_xor(k_apply_tile(x, tile), k_swap_words(k_apply_tile(x, tile + 2)));
-#else
-    return k_apply_tile(x, tile + 2 * ((from ^ to) % 2) + from % 2);
-#endif
-}
-
-/* A linear map of a, which is reduced unless the table has rows for all its bits. It reads the
- * whole table. */
-K_FUNCTION void k_apply_map(k_base_element *r, const k_base_element *a, const uint64_t *map) {
-    k_base_element sum;
-    K_EACH(i, K_VECTORS) { sum.v[i] = k_zero(); }
-    for (size_t from = 0; from < K_VECTORS; from++) {
-        for (size_t to = 0; to < K_VECTORS; to++) {
-            sum.v[to] = k_xor(sum.v[to], k_map_vector(a->v[from], from, to, map));
-        }
-    }
-    k_base_copy(r, &sum);
+    return x;
 }

@@ -1,41 +1,73 @@
 /* Carry-less products from integer ones, on operands with three holes after each bit to take the
- * carries (Pornin, "Faster Complete Formulas for the GLS254 Binary Curve", sections 6 and 7). */
+ * carries (Pornin, "Faster Complete Formulas for the GLS254 Binary Curve", sections 6 and 7). Each
+ * replaces a pair of words by their product, the low word first. */
 
 #include "kernel/sizes"
 
-#define K_EVERY_FOURTH ((uint64_t)0x1111111111111111U)
+#define K_FOURTHS(type, i) ((type)((uint64_t)0x1111111111111111U << (i)))
 
-#define K_HOLES(type, x, y)                                                                        \
-    const type every = (type)K_EVERY_FOURTH;                                                       \
-    const type x0 = (x)&every;                                                                     \
-    const type x1 = (x)&every << 1;                                                                \
-    const type x2 = (x)&every << 2;                                                                \
-    const type x3 = (x)&every << 3;                                                                \
-    const uint64_t y0 = (y)&every;                                                                 \
-    const uint64_t y1 = (y)&every << 1;                                                            \
-    const uint64_t y2 = (y)&every << 2;                                                            \
-    const uint64_t y3 = (y)&every << 3;                                                            \
-    return ((x0 * y0 ^ x1 * y3 ^ x2 * y2 ^ x3 * y1) & K_EVERY_FOURTH) |                            \
-           ((x0 * y1 ^ x1 * y0 ^ x2 * y3 ^ x3 * y2) & K_EVERY_FOURTH << 1) |                       \
-           ((x0 * y2 ^ x1 * y1 ^ x2 * y0 ^ x3 * y3) & K_EVERY_FOURTH << 2) |                       \
-           ((x0 * y3 ^ x1 * y2 ^ x2 * y1 ^ x3 * y0) & K_EVERY_FOURTH << 3)
+/* The bits 4k + c of a product, among carries. They are right where under 16 terms meet. */
+#define K_CLASS(times, x, y, c)                                                                    \
+    (times(x##0, y[c]) ^ times(x##1, y[((c) + 3) % 4]) ^ times(x##2, y[((c) + 2) % 4]) ^           \
+     times(x##3, y[((c) + 1) % 4]))
+#define K_HOLES(times, x, y)                                                                       \
+    ((K_CLASS(times, x, y, 0) & K_FOURTHS(uint64_t, 0)) |                                          \
+     (K_CLASS(times, x, y, 1) & K_FOURTHS(uint64_t, 1)) |                                          \
+     (K_CLASS(times, x, y, 2) & K_FOURTHS(uint64_t, 2)) |                                          \
+     (K_CLASS(times, x, y, 3) & K_FOURTHS(uint64_t, 3)))
+#define K_PARTS(type, x, y)                                                                        \
+    const type x##0 = (x)&K_FOURTHS(type, 0);                                                      \
+    const type x##1 = (x)&K_FOURTHS(type, 1);                                                      \
+    const type x##2 = (x)&K_FOURTHS(type, 2);                                                      \
+    const type x##3 = (x)&K_FOURTHS(type, 3);                                                      \
+    const type y##_parts[4] = {(y)&K_FOURTHS(type, 0), (y)&K_FOURTHS(type, 1),                     \
+                               (y)&K_FOURTHS(type, 2), (y)&K_FOURTHS(type, 3)}
+#define K_LOW_PRODUCT(x, y) ((uint64_t)(x) * (y))
 
-/* The low word of the product. A sum of 16 bits overflows its holes only beyond that word. */
-K_FUNCTION NAME_NOINLINE uint64_t k_holes64(uint64_t x, uint64_t y) { K_HOLES(uint64_t, x, y); }
-
-/* The whole product. */
-K_FUNCTION NAME_NOINLINE uint64_t k_holes32(uint32_t x, uint32_t y) { K_HOLES(uint32_t, x, y); }
-
-K_INLINE uint64_t k_exchange_fields(uint64_t x, unsigned bits, uint64_t low) {
-    return (x & low) << bits | (x >> bits & low);
+K_INLINE uint64_t k_holes(uint32_t x, uint32_t y) {
+    K_PARTS(uint32_t, x, y);
+    return K_HOLES(K_LOW_PRODUCT, x, y_parts);
 }
 
-/* The low word of the reversed operands' product is the high word of theirs, reversed. */
-K_FUNCTION uint64_t k_reverse_bits(uint64_t x) {
-    x = k_exchange_fields(x, 32, 0x00000000ffffffffU);
-    x = k_exchange_fields(x, 16, 0x0000ffff0000ffffU);
-    x = k_exchange_fields(x, 8, 0x00ff00ff00ff00ffU);
-    x = k_exchange_fields(x, 4, 0x0f0f0f0f0f0f0f0fU);
-    x = k_exchange_fields(x, 2, 0x3333333333333333U);
-    return k_exchange_fields(x, 1, 0x5555555555555555U);
+K_INLINE void k_holes32(uint32_t *pair) {
+    const uint64_t product = k_holes(pair[0], pair[1]);
+    pair[0] = (uint32_t)product;
+    pair[1] = (uint32_t)(product >> 32);
+}
+
+/* By Karatsuba's formula, from products of 32 bits. */
+K_INLINE void k_holes_by_halves(uint64_t *pair) {
+    const uint64_t x = pair[0];
+    const uint64_t y = pair[1];
+    const uint64_t low = k_holes((uint32_t)x, (uint32_t)y);
+    const uint64_t high = k_holes((uint32_t)(x >> 32), (uint32_t)(y >> 32));
+    const uint64_t middle = k_holes((uint32_t)(x ^ x >> 32), (uint32_t)(y ^ y >> 32)) ^ low ^ high;
+    pair[0] = low ^ middle << 32;
+    pair[1] = high ^ middle >> 32;
+}
+
+#if NAME_BUILDS_MUL128
+#define K_HIGH_PRODUCT(x, y) ((uint64_t)(__extension__(unsigned __int128)(x) * (y) >> 64))
+
+/* Sixteen terms could meet, so the lowest four bits of x go apart. They just fit y's holes. */
+K_INLINE void k_holes64(uint64_t *pair) {
+    const uint64_t few = pair[0] & 15;
+    const uint64_t x = pair[0] ^ few;
+    const uint64_t y = pair[1];
+    K_PARTS(uint64_t, x, y);
+    pair[0] = K_HOLES(K_LOW_PRODUCT, x, y_parts) ^ few * y_parts[0] ^ few * y_parts[1] ^
+              few * y_parts[2] ^ few * y_parts[3];
+    pair[1] = K_HOLES(K_HIGH_PRODUCT, x, y_parts) ^ K_HIGH_PRODUCT(few, y_parts[1]) ^
+              K_HIGH_PRODUCT(few, y_parts[2]) ^ K_HIGH_PRODUCT(few, y_parts[3]);
+}
+#else
+#define k_holes64 k_holes_by_halves
+#endif
+
+/* In one loop the masks are loaded once, and the code stays short. */
+K_FUNCTION NAME_NOINLINE void k_products(k_vector *pairs, const k_vector *end) {
+    do {
+        k_pair_product(pairs);
+        pairs += 2;
+    } while (pairs != end);
 }

@@ -28,31 +28,37 @@ K_INLINE k_mask k_base_parity(const k_base_element *a, const uint64_t *words) {
 #if K_SPAN == 2
     sum = k_xor(sum, k_swap_words(sum));
 #endif
+#if K_WORD_BITS == 64
     sum = k_xor(sum, k_shift_left(sum, 32));
+#endif
     sum = k_xor(sum, k_shift_left(sum, 16));
     sum = k_xor(sum, k_shift_left(sum, 8));
     sum = k_xor(sum, k_shift_left(sum, 4));
     sum = k_xor(sum, k_shift_left(sum, 2));
     sum = k_xor(sum, k_shift_left(sum, 1));
-    return k_mask_of_bits(k_shift_right(sum, 63));
+    return k_mask_of_bits(k_shift_right(sum, K_WORD_BITS - 1));
 }
 
 /* Word i of an item. The top word of a long item is cut from a whole one. */
-K_INLINE uint64_t k_item_word(const uint8_t *item, size_t bytes, size_t i) {
-    if (8 * i + 8 <= bytes) {
-        return NAME_load_part(item, bytes, 8 * i, 8);
+K_INLINE k_word k_item_word(const uint8_t *item, size_t bytes, size_t i) {
+    const size_t low = K_WORD_BYTES * i;
+    if (low + K_WORD_BYTES <= bytes) {
+        return (k_word)NAME_load_part(item, bytes, low, K_WORD_BYTES);
     }
-    if (8 * i >= bytes) {
+    if (low >= bytes) {
         return 0;
     }
-    return bytes > 8 ? NAME_load_part(item, bytes, bytes - 8, 8) >> (64 - 8 * (bytes % 8)) % 64
-                     : NAME_load_part(item, bytes, 0, bytes);
+    if (bytes < K_WORD_BYTES) {
+        return (k_word)NAME_load_part(item, bytes, 0, bytes);
+    }
+    const k_word whole = (k_word)NAME_load_part(item, bytes, bytes - K_WORD_BYTES, K_WORD_BYTES);
+    return whole >> (K_WORD_BITS - 8 * (bytes % K_WORD_BYTES)) % K_WORD_BITS;
 }
 
 /* From words in registers. gcc would store them, and its wide load would wait for the stores. */
-K_INLINE k_vector k_join_words(const uint64_t *words) {
+K_INLINE k_vector k_join_words(const k_word *words) {
 #if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__)
-    typedef uint64_t k_listed __attribute__((vector_size(sizeof(k_vector))));
+    typedef k_word k_listed __attribute__((vector_size(sizeof(k_vector))));
     const k_listed listed = {K_LISTED(words)};
     return (k_vector)listed;
 #else
@@ -63,7 +69,7 @@ K_INLINE k_vector k_join_words(const uint64_t *words) {
 /* Word i of each of `count` items, and zero in the other lanes. */
 K_INLINE k_vector k_gather_word(const uint8_t *in, size_t bytes, size_t stride, size_t count,
                                 size_t i) {
-    uint64_t words[K_LANES];
+    k_word words[K_LANES];
     K_EACH(lane, K_LANES) {
         words[lane] = lane < count ? k_item_word(in + lane * stride, bytes, i) : 0;
     }
@@ -89,7 +95,7 @@ K_INLINE void k_order_bits(k_base_element *a) {
 K_INLINE void k_gather(k_base_element *r, const uint8_t *in, size_t stride, size_t count) {
     K_EACH(i, K_VECTORS) {
 #if K_SPAN == 2
-        const uint64_t words[2] = {k_item_word(in, NAME_BASE_BYTES, 2 * i),
+        const k_word words[2] = {k_item_word(in, NAME_BASE_BYTES, 2 * i),
                                    k_item_word(in, NAME_BASE_BYTES, 2 * i + 1)};
         (void)stride, (void)count;
         r->v[i] = k_join_words(words);
@@ -119,11 +125,11 @@ K_FUNCTION void k_base_pack(k_base_element *r, const uint8_t *in, size_t stride,
 
 K_INLINE void k_scatter(uint8_t *out, size_t stride, size_t count, const uint8_t *words) {
     for (size_t lane = 0; lane < count; lane++, out += stride) {
-        K_EACH(i, NAME_BASE_WORDS) {
-            const size_t width = NAME_MIN(8, NAME_BASE_BYTES - 8 * i);
-            uint64_t word = 0;
-            NAME_MEMCPY(&word, words + 8 * (i * K_LANES + lane), 8);
-            NAME_store_part(out, NAME_BASE_BYTES, 8 * i, width, word);
+        K_EACH(i, K_WORDS) {
+            const size_t width = NAME_MIN(K_WORD_BYTES, NAME_BASE_BYTES - K_WORD_BYTES * i);
+            k_word word = 0;
+            NAME_MEMCPY(&word, words + K_WORD_BYTES * (i * K_LANES + lane), K_WORD_BYTES);
+            NAME_store_part(out, NAME_BASE_BYTES, K_WORD_BYTES * i, width, word);
         }
     }
 }

@@ -8,7 +8,7 @@ K_INLINE k_mask k_mask_pack(const uint8_t *flags, size_t count) {
 }
 
 K_INLINE void k_mask_unpack(uint8_t *flags, k_mask mask, size_t count) {
-    uint64_t words[K_VECTOR_WORDS];
+    k_word words[K_VECTOR_WORDS];
     NAME_MEMCPY(words, &mask, sizeof words);
     size_t used = K_USED(count);
     for (size_t lane = 0; lane < used && lane < K_LANES; lane++) {
@@ -16,7 +16,7 @@ K_INLINE void k_mask_unpack(uint8_t *flags, k_mask mask, size_t count) {
     }
 }
 
-#define K_SCALAR_WORDS ((K_SCALAR_BYTES + 7) / 8)
+#define K_SCALAR_WORDS ((K_SCALAR_BYTES + K_WORD_BYTES - 1) / K_WORD_BYTES)
 
 typedef struct {
     k_vector word[K_SCALAR_WORDS];
@@ -29,5 +29,6 @@ K_INLINE void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t bytes, size
 }
 
 K_INLINE k_mask k_scalar_bit(const k_scalars *scalars, size_t i) {
-    return k_mask_nonzero(k_and(scalars->word[i / 64], k_splat((uint64_t)1 << i % 64)));
+    const k_word bit = (k_word)1 << i % K_WORD_BITS;
+    return k_mask_nonzero(k_and(scalars->word[i / K_WORD_BITS], k_splat(bit)));
 }

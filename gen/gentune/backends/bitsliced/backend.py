@@ -47,7 +47,7 @@ class Bitsliced:
     def lanes(self, isa: Isa) -> int:
         return isa.bits
 
-    def widest(self, field: Field) -> int:
+    def widest(self, field: Field, isa: Isa) -> int:
         """A longer product would cost more gates than a trinomial saves."""
         return field.base.degree
 

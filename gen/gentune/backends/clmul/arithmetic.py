@@ -35,7 +35,7 @@ class Arithmetic:
         self.ring = field.multiple if isinstance(field, Redundant) else field.modulus
         self.tail = self.ring << self.top - poly.degree(self.ring) ^ 1 << self.top
         # A constant word with more terms than this always goes to the multiplier.
-        self.few_terms = self.width // 2 if isa.expands("product0") else 6
+        self.few_terms = self.width // 2 if isa.expands_products else 6
 
     def products(self, *pairs: str) -> Computation:
         total, load = Sum(self.layout), self.layout.load
@@ -77,7 +77,15 @@ class Arithmetic:
         return self._computation(self._cut(self.layout.load("a"), self.top))
 
     def _computation(self, words: Sequence[Word]) -> Computation:
-        return Computation(self.layout.graph, self.layout.vectors(words))
+        """An operand's vector that changes its place is read before any result is stored."""
+        graph = self.layout.graph
+        results = [
+            graph.apply("move", x)
+            if (n := graph.nodes[x]).op == "input" and n.detail[1] != i
+            else x
+            for i, x in enumerate(self.layout.vectors(words))
+        ]
+        return Computation(graph, results)
 
     def _finish(self, total: Sum, bits: int, is_square: bool = False) -> Computation:
         return self._computation(self._reduced(total, bits, is_square))

@@ -22,7 +22,7 @@ from gentune.backends.clmul.writer import Writer
 from gentune.backends.explanation import Anatomy, Limit
 from gentune.backends.representation import described, representation
 from gentune.isa import Isa
-from gentune.isa.table import sets_with
+from gentune.isa.table import ISAS
 from gentune.literals import to_words
 from gentune.reference.field import Field
 
@@ -31,14 +31,14 @@ SHORTEST_TABLED_RUN = 8
 
 class Clmul:
     name = "clmul"
-    isas: Sequence[Isa] = [isa for isa in sets_with(("product0",)) if isa.word_bits == STORED_BITS]
+    isas: Sequence[Isa] = [isa for isa in ISAS if isa.product]
     comb_teeth: Sequence[int] = (5, 6, 4)
 
     def lanes(self, isa: Isa) -> int:
         return isa.bits // isa.word_bits // isa.span
 
-    def widest(self, field: Field) -> int:
-        return STORED_BITS * word_count(field)
+    def widest(self, field: Field, isa: Isa) -> int:
+        return isa.word_bits * word_count(field, isa.word_bits)
 
     def default_choices(self, field: Field, isa: Isa) -> Choices:
         return model.model_recipe(field, isa).to_choices()
@@ -100,7 +100,7 @@ class Clmul:
     ) -> FieldCode:
         # A tower's way to fuse means nothing to its base field.
         recipe = Recipe.from_choices(field, isa, {**choices, "fusion": "none"})
-        writer, size = Writer(field, isa, recipe), word_count(field)
+        writer, size = Writer(field, isa, recipe), word_count(field, isa.word_bits)
         factors = dict(constants)
         factors |= {"root": field.sqrt(2)} if usage.sqrt else {}
         runs = sorted(run for run in usage.runs if run >= SHORTEST_TABLED_RUN)
@@ -111,13 +111,14 @@ class Clmul:
         values = {
             "item_canonical": basis and Writer(basis.outer.base, isa, recipe).canonical(),
             "suffix": suffix,
+            "words": size,
             "lazy": recipe.form == "lazy" and field.degree % isa.word_bits != 0,
             "canonical": writer.canonical(),
             **_products(writer, usage),
             "sqrt_halves": writer.sqrt_halves() if usage.sqrt else None,
             "scales": {i: writer.scale(c) for i, c in factors.items() if not _is_dense(field, c)},
             "factors": {
-                i: [f"{word:#x}U" for word in to_words(c, vectors * isa.span)]
+                i: [f"{word:#x}U" for word in to_words(c, vectors * isa.span, isa.word_bits)]
                 for i, c in factors.items()
                 if _is_dense(field, c)
             },

@@ -32,7 +32,7 @@ def anatomy(whole: Field, isa: Isa, recipe: Recipe, lanes: int) -> Anatomy:
         below = [(calls, split(each, depth + 1)) for each, calls in sizes.items() if each > 0]
         return steps.setdefault((size, depth), Step(name, f"Karatsuba, {terms} terms", {}, below))
 
-    children = [(1 if whole == whole.base else 3, split(word_count(whole), 0))]
+    children = [(1 if whole == whole.base else 3, split(word_count(whole, isa.word_bits), 0))]
     children.append((1 if whole == whole.base else 2, Step("reduction", f"by {recipe.reduction}")))
     root = Step(f"GF(2^{whole.degree})", "one straight-line program", counts, children)
     remark = "Gates are XORs, shifts and shuffles. Spills are left to the C compiler."
@@ -48,12 +48,12 @@ def _named(recipe: Recipe) -> str:
 
 
 def limit(field: Field, isa: Isa) -> Limit | None:
-    """None where products are made of integer ones, as no one unit limits that."""
-    if isa.expands("product0"):
+    """None where products are made of smaller ones, as no one unit limits that."""
+    if isa.expands_products:
         return None
     base, halves = field.base, len(field.halves(0))
     products = min(word_products(word_count(base), each) for each in options(base, isa)["splits"])
     # One instruction makes 128 bits of product in each 128 bits of vector.
     needed = products * (2 * halves - 1) * 128 / isa.bits
     # A tower's halves can share a double vector.
-    return Limit("multiplier", "product0", needed / halves if isa.two_way_vector else needed)
+    return Limit("multiplier", isa.product, needed / halves if isa.two_way_vector else needed)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gentune.backends.clmul.words import WordGraph
+from gentune.backends.clmul.words import PRODUCT_WORDS, WordGraph
 from gentune.ir.graph import ZERO
 from gentune.ir.program import Place, Value
 from gentune.isa import Isa
@@ -101,11 +101,11 @@ class Lanes(Layout):
     """Vector j holds word j of each element, so only the products' words need shuffling."""
 
     span = 1
+    no_wide = (ZERO, ZERO)
 
     def __init__(self, isa: Isa, size: int, graph: WordGraph) -> None:
         super().__init__(isa, size, graph)
-        self._parts = [op for op in ("product0", "product1", "product2") if op in isa.ops]
-        self.no_wide = (ZERO,) * len(self._parts)
+        self._parts = ("product0", "product1") if "low" in isa.ops else PRODUCT_WORDS
 
     def add(self, x: Word, y: Word) -> Word:
         return Word(self.graph.xor(x.vector, y.vector))
@@ -113,29 +113,13 @@ class Lanes(Layout):
     def multiply(self, x: Word, y: Word) -> Wide:
         if not x.vector or not y.vector:
             return self.no_wide
-        operands = [(x.vector, y.vector)] * len(self._parts)
-        if "mirror" in self.isa.ops:
-            operands[1] = self._mirror(x.vector), self._mirror(y.vector)
-        parts = zip(self._parts, operands, strict=True)
-        return tuple(self.graph.apply(op, *pair) for op, pair in parts)
+        return tuple(self.graph.apply(op, x.vector, y.vector) for op in self._parts)
 
-    def _mirror(self, value: Value) -> Value:
-        """Mirroring is dear, so a sum of loads is formed again from their mirror images."""
-        graph, node = self.graph, self.graph.nodes[value]
-        if word := graph.known(value):
-            return graph.constant(int(f"{word:0{self.word_bits}b}"[::-1], 2))
-        if node.op == "xor" and self._sums_loads(value):
-            return graph.xor(*map(self._mirror, node.operands))
-        return graph.apply("mirror", value)
-
-    def _sums_loads(self, value: Value) -> bool:
-        node = self.graph.nodes[value]
-        if node.op == "xor":
-            return all(map(self._sums_loads, node.operands))
-        return node.op == "input"
-
-    def unpack(self, wide: Wide) -> tuple[Value, Value]:
-        return self.graph.apply("low", *wide), self.graph.apply("high", *wide)
+    def unpack(self, wide: Wide, word: int) -> Value:
+        """The product's low word, 0, or its high one."""
+        return (
+            self.graph.apply(("low", "high")[word], *wide) if "low" in self.isa.ops else wide[word]
+        )
 
     def add_spread(self, total: Sum, at: int, word: Word) -> None:
         graph = self.graph
@@ -153,7 +137,7 @@ class Lanes(Layout):
 
     def read(self, total: Sum, at: int) -> Word:
         graph = self.graph
-        low, high = graph.apply("low", *total.wides[at]), graph.apply("high", *total.wides[at - 1])
+        low, high = self.unpack(total.wides[at], 0), self.unpack(total.wides[at - 1], 1)
         return Word(graph.xor(graph.xor(low, high), total.vectors[at]))
 
 
@@ -184,8 +168,11 @@ class Pairs(Layout):
         return (self.graph.apply(f"product{x.half}", x.vector, self._moved(y, x.half)),)
 
     def add_spread(self, total: Sum, at: int, word: Word) -> None:
-        squares = self._nibble_squares(word.vector)
-        total.add_vector(at, self.graph.apply(f"zip{word.half}", *squares))
+        if "square0" in self.isa.ops:
+            total.add_vector(at, self.graph.apply(f"square{word.half}", word.vector))
+        else:
+            squares = self._nibble_squares(word.vector)
+            total.add_vector(at, self.graph.apply(f"zip{word.half}", *squares))
 
     def vectors(self, words: Sequence[Word]) -> list[Value]:
         return list(map(self._join, words[::2], [*words[1::2], NO_WORD]))

@@ -28,13 +28,17 @@ def meanings(bits: int) -> Meanings[int]:
         "and": lambda x, y: x & y,
         "shift_left": lambda x, by: (x & (mask >> by) * both) << by,
         "shift_right": lambda x, by: x >> by & (mask >> by) * both,
+        "xor_shift_left": lambda x, y, by: (x ^ y << by) & mask,
+        "xor_shift_right": lambda x, y, by: x & mask ^ (y & mask) >> by,
         "product0": times,
         "product1": lambda x, y: times(x >> bits, y >> bits),
-        "product2": lambda x, y: 0,  # the first part stands for the whole product
+        "product_low": lambda x, y: times(x, y) & mask,
+        "product_high": lambda x, y: times(x, y) >> bits,
         "product_across": lambda x, y: times(x, y >> bits),
-        "mirror": lambda x: x,  # it feeds only the second part
-        "low": lambda x, y, _=0: x & mask | (y & mask) << bits,
-        "high": lambda x, y, _=0: x >> bits | y >> bits << bits,
+        "square0": lambda x: times(x, x),
+        "square1": lambda x: times(x >> bits, x >> bits),
+        "low": lambda x, y: x & mask | (y & mask) << bits,
+        "high": lambda x, y: x >> bits | y >> bits << bits,
         "straddle": lambda x, y: x >> bits | (y & mask) << bits,
         "swap_words": lambda x: x >> bits | (x & mask) << bits,
         "sort_halves": lambda x: sum(

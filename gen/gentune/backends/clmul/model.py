@@ -77,7 +77,7 @@ def promising_splits(field: Field, isa: Isa) -> list[tuple[int, ...]]:
 def model_recipe(field: Field, isa: Isa) -> Recipe:
     """Settles one decision at a time."""
     splits = promising_splits(field, isa)
-    if not isa.expands("product0"):
+    if not isa.expands_products:
         # Beside a real multiplier, long formulas lose more to spills than their counts show.
         splits = [each for each in splits if max(each, default=0) <= 3]
     allowed = dict(options(field, isa)) | {"splits": splits}

@@ -26,7 +26,7 @@ def add_products(total: Sum, pairs: Sequence[Factors], recipe: Recipe) -> None:
 
 
 def _unpacked(layout: Lanes, wides: Sequence[Wide]) -> list[Wide]:
-    lows, highs = zip(*map(layout.unpack, wides), strict=True)
+    lows, highs = zip(*([layout.unpack(x, i) for i in (0, 1)] for x in wides), strict=True)
     return [(word,) for word in map(layout.graph.xor, [*lows, ZERO], [ZERO, *highs])]
 
 

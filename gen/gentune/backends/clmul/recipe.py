@@ -59,7 +59,7 @@ def word_count(field: Field, word_bits: int = STORED_BITS) -> int:
 
 def options(field: Field, isa: Isa) -> Mapping[str, Sequence[Any]]:
     pairs, size = isa.span == 2, word_count(field, isa.word_bits)
-    shuffles = "zip0" in isa.ops or not pairs
+    shuffles = "zip0" in isa.ops or "square0" in isa.ops or not pairs
     two_way = ["halves"] * (field != field.base and size <= 2) + ["twins"]
     two_way *= bool(isa.two_way_vector)
     return {

@@ -10,7 +10,8 @@ from gentune.ir.graph import ZERO, Algebra, Graph, Nodes
 from gentune.ir.program import Place, Program, Value
 from gentune.ir.schedule import Step, behind_products, placed
 
-STORED_BITS = 64  # of the words in runtime/, and in the tables that all kernels share
+STORED_BITS = 64  # of the words of constants, and of the tables that all kernels share
+PRODUCT_WORDS = ("product_low", "product_high")
 SPLAT = "splat"  # the buffer whose item n is the constant with n in every word
 _SHUFFLES = ("straddle", "swap_words", "low", "high")
 

@@ -2,22 +2,26 @@
 
 import hashlib
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from gentune.backends.clmul import thumb
 from gentune.backends.clmul.meanings import meanings
 from gentune.backends.clmul.recipe import Recipe, word_count
+from gentune.backends.clmul.stages import PAIRS, Stage, staged
 from gentune.backends.clmul.tower import arithmetic
-from gentune.backends.clmul.words import SPLAT, Computation
+from gentune.backends.clmul.words import PRODUCT_WORDS, SPLAT, Computation
+from gentune.ir.allocate import Policy
 from gentune.ir.interpret import run
 from gentune.ir.printer import statements, subscript
-from gentune.ir.program import Instruction, Place, registers
+from gentune.ir.program import COPIES, Instruction, Place, extent, registers
 from gentune.isa import Isa
 from gentune.reference import poly
 from gentune.reference.field import Field
 
 _TRIALS = 3
+Stages = Sequence[Stage]
 
 
 class Writer:
@@ -30,10 +34,12 @@ class Writer:
         self.top, self.bits = self.fresh().top, self.fresh().bits
         size = word_count(field, isa.word_bits)
         self.stored_words = size + -size % isa.span
+        self.stack_words = 0  # the most that a body so far keeps in an array
+        self.products_a_round = 3
 
     def _check(
-        self, computation: Computation, bits: int, is_right: Callable[..., bool]
-    ) -> Computation:
+        self, computation: Computation, stages: Stages, bits: int, is_right: Callable[..., bool]
+    ) -> None:
         """`is_right` takes the result's halves, then the operands as elements."""
         field, width = self.field, self.isa.word_bits * self.stored_words
         shifts = range(0, width * len(field.halves(0)), width)
@@ -42,7 +48,7 @@ class Writer:
             halves = [[x >> shift & 2**width - 1 for shift in shifts] for x in (result, *operands)]
             return is_right(halves[0], *map(self._element, halves[1:]))
 
-        return _checked(computation, self.isa, sum(2**bits - 1 << shift for shift in shifts), judge)
+        _check(computation, stages, self.isa, sum(2**bits - 1 << x for x in shifts), judge)
 
     def _element(self, halves: list[int]) -> int:
         base = self.field.base
@@ -54,8 +60,13 @@ class Writer:
         def is_right(result: list[int], *operands: int) -> bool:
             return max(result) >> self.bits == 0 and self._element(result) == expected(*operands)
 
-        self._check(computation, self.bits, is_right)
-        return _function_body(computation, self.recipe.order == "pinned", two_way, self.double)
+        stages = stages_of(computation, self.isa)
+        self._check(computation, stages, self.bits, is_right)
+        self.stack_words = max(self.stack_words, *(extent(x.program, PAIRS) for x in stages))
+        if stages[1:] and self.isa.assembler and thumb.frame_words(stages) <= thumb.MOST_WORDS:
+            return textwrap.indent(thumb.body(computation, stages, self.products_a_round), "    ")
+        is_pinned = self.recipe.order != "compiler"
+        return _function_body(stages, self.isa.product * is_pinned, two_way, self.double)
 
     def mul(self, two_way: bool = False) -> str:
         return self._body(
@@ -74,9 +85,10 @@ class Writer:
         return self._body(self.fresh().scale(constant), lambda a, *_: self.field.mul(a, constant))
 
     def canonical(self) -> str:
-        computation = self.fresh().canonical()
-        self._check(computation, self.top, lambda r, a, *_: tuple(r) == self.field.halves(a))
-        return _function_body(computation)
+        computation, halves = self.fresh().canonical(), self.field.halves
+        stages = stages_of(computation, self.isa)
+        self._check(computation, stages, self.top, lambda r, a, *_: tuple(r) == halves(a))
+        return _function_body(stages)
 
     def sqrt_halves(self) -> str:
         computation = self.fresh().sqrt_halves()
@@ -85,42 +97,58 @@ class Writer:
         def is_right(halves: int, a: int, *_: int) -> bool:
             return poly.square(halves % 2**width) ^ poly.square(halves >> width) << 1 == a
 
-        return _function_body(_checked(computation, self.isa, 2**self.top - 1, is_right))
+        stages = stages_of(computation, self.isa)
+        _check(computation, stages, self.isa, 2**self.top - 1, is_right)
+        return _function_body(stages)
 
 
-def result_of(computation: Computation, isa: Isa, operands: Mapping[str, int]) -> int:
+def stages_of(computation: Computation, isa: Isa) -> Stages:
+    if isa.product != "pair_product" or not computation.products:
+        return [Stage(computation.program)]
+    if isa.assembler:
+        return thumb.stages(computation)
+    return staged(computation.nodes, computation.results, computation.memory, lambda _: Policy())
+
+
+def result_of(
+    computation: Computation, isa: Isa, operands: Mapping[str, int], stages: Stages = ()
+) -> int:
     """What its program gives in the first lane."""
-    width = isa.word_bits * isa.span
+    width, meaning = isa.word_bits * isa.span, meanings(isa.word_bits)
     state: dict[Any, int] = {
         Place(name, i): i << isa.word_bits | i
         if name == SPLAT
         else (operands[name] >> width * i) % 2**width
         for name, i, _ in computation.memory
     }
-    run(computation.program, meanings(isa.word_bits), state)
+    for program, pairs in stages or stages_of(computation, isa):
+        run(program, meaning, state)
+        for places in ((Place(PAIRS, 2 * i), Place(PAIRS, 2 * i + 1)) for i in pairs):
+            words = [meaning[op](*map(state.get, places)) for op in PRODUCT_WORDS]
+            state.update(zip(places, words, strict=True))
     count = len(computation.results)
     return sum(state[Place("r", i)] % 2**width << width * i for i in range(count))
 
 
-def _checked(
-    computation: Computation, isa: Isa, mask: int, is_right: Callable[..., bool]
-) -> Computation:
+def _check(
+    computation: Computation, stages: Stages, isa: Isa, mask: int, is_right: Callable[..., bool]
+) -> None:
     """`is_right` takes the result and operands a to d within the mask: all ones, then noise."""
     for trial in range(_TRIALS):
         noise = {x: hashlib.shake_128(f"{x}{trial}".encode()).digest(160) for x in "abcd"}
         operands = {x: int.from_bytes(noise[x]) & mask for x in noise}
         if trial == 0:
             operands["a"] = operands["b"] = mask
-        if not is_right(result_of(computation, isa, operands), *operands.values()):
+        if not is_right(result_of(computation, isa, operands, stages), *operands.values()):
             raise AssertionError(f"a program for clmul-{isa.name} disagrees with the reference")
-    return computation
 
 
 def _function_body(
-    computation: Computation, pinned: bool = False, two_way: bool = False, double: bool = False
+    stages: Stages, fence: str = "", two_way: bool = False, double: bool = False
 ) -> str:
-    """With `two_way`, it runs on double vectors, whose other half has the operands a2, b2 and r2.
+    """With a `fence`, instructions are pinned, and those of that operation also keep their places.
 
+    With `two_way`, it runs on double vectors, whose other half has the operands a2, b2 and r2.
     With `double`, the operands are double vectors themselves.
     """
     k = "k_two_way_" if two_way or double else "k_"
@@ -133,15 +161,23 @@ def _function_body(
 
     def spelling(instruction: Instruction) -> str:
         op, target, _, detail, _ = instruction
-        if isinstance(target, Place):
+        if isinstance(target, Place) and two_way:
             i = target.offset
-            halves = f"r[{i}] = k_two_way_first({{0}});\nr2[{i}] = k_two_way_second({{0}});"
-            return halves if two_way else "{target} = {0};"
+            return f"r[{i}] = k_two_way_first({{0}});\nr2[{i}] = k_two_way_second({{0}});"
+        if op in COPIES:
+            return "{target} = {0};"
         call = f"{k}{op}({{sources}}{', {detail}' * (detail is not None)})"
-        pin = "K_FENCE" if op == "product0" else "K_STEP"
-        return f"{pin}({{target}}, {call});" if pinned else f"{{target}} = {call};"
+        if op.startswith("xor_"):
+            call = f"k_xor({{0}}, k_{op.removeprefix('xor_')}({{1}}, {{detail}}))"
+        pin = "K_FENCE" if op == fence else "K_STEP"
+        return f"{pin}({{target}}, {call});" if fence else f"{{target}} = {call};"
 
-    names = registers(computation.program)
+    whole = [statement for stage in stages for statement in stage.program]
+    names = [*registers(whole), *[f"{PAIRS}[{extent(whole, PAIRS)}]"] * bool(stages[1:])]
     lines = textwrap.wrap(f"{k}vector {', '.join(names)};", 96) if names else []
-    lines += statements(computation.program, spelling, address)
+    for program, pairs in stages:
+        lines += statements(program, spelling, address)
+        lines += [f"k_products({PAIRS} + {2 * pairs.start}, {PAIRS} + {2 * pairs.stop});"] * bool(
+            pairs
+        )
     return textwrap.indent("\n".join(lines), "    ")

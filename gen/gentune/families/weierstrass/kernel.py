@@ -36,7 +36,7 @@ def group_size(element_bytes: int) -> int:
 
 def inlines(kernel: Kernel) -> bool:
     """On a curve. In the others a product dwarfs its call."""
-    return kernel.lanes <= _MOST_LANES and not kernel.isa.is_portable
+    return kernel.lanes <= _MOST_LANES and not kernel.isa.expands_products
 
 
 def kernel_source(
