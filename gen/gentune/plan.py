@@ -1,9 +1,9 @@
 """The plan: a target, each kernel's decisions, and the options that shape the bundle."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from gentune.errors import InputError
 from gentune.messages import quoted
@@ -12,6 +12,7 @@ from gentune.reference.target import Target
 
 MOST_CYCLES = 2**32 - 1
 USUAL_TABLE_BYTES = 128 * 1024
+PROFILES = SPEED, SMALL = "speed", "small"
 ROLES = FIXED, VARIABLE = "fixed_base", "variable_base"
 
 
@@ -44,11 +45,22 @@ class KernelPlan:
     is_shipped: bool = False  # taken from gen-tune's own plans, so `emit` can make it again
     inline: tuple[str, ...] | None = None  # the formulas to inline arithmetic in, if not the usual
     variants: Mapping[str, str] = field(default_factory=dict)  # by formula; else the model chooses
+    is_simulated: bool = False  # then `measured_on` is the core that was simulated
+
+    @property
+    def origin(self) -> str:
+        verb = "simulated" if self.is_simulated else "measured"
+        return f"{verb} on {self.measured_on}" if self.measured_on else "estimated"
 
     @property
     def is_tuned(self) -> bool:
         """Whether it cost its owner a run of `tune`."""
         return bool(self.measured_on) and not self.is_shipped
+
+    def tuned_on(self, cpu: str, costs: Mapping[str, Cost], is_simulated: bool = False) -> Self:
+        return replace(
+            self, measured_on=cpu, costs=costs, is_shipped=False, is_simulated=is_simulated
+        )
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,12 @@ class Plan:
     ops: tuple[str, ...] = ()  # none means all
     single_header: bool = False
     selection: tuple[str, ...] = ()  # the kernels to emit, if not those that have entries
+    profile: str = SPEED
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it takes one item at a time, in the least flash and RAM."""
+        return self.profile == SMALL
 
 
 def same_target(one: Target, other: Target) -> bool:

@@ -1,5 +1,7 @@
 /* What differs between compilers. */
 
+#include "NAME_platform.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -49,7 +51,11 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
+#if NAME_PROFILE_SMALL
+#define NAME_INLINE static __attribute__((unused))
+#else
 #define NAME_INLINE static __inline__ __attribute__((always_inline, unused))
+#endif
 #define NAME_NOINLINE __attribute__((noinline))
 #define NAME_UNUSED __attribute__((unused))
 #define NAME_TARGET(features) __attribute__((target(features)))
@@ -84,6 +90,9 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 #ifdef __clang__
 #define NAME_OUTLINED __attribute__((noinline))
 #define NAME_COMPACT __attribute__((noinline, minsize))
+#elif defined(__GNUC__) && NAME_PROFILE_SMALL
+#define NAME_OUTLINED __attribute__((noinline))
+#define NAME_COMPACT NAME_OUTLINED
 #else
 #define NAME_OUTLINED
 #define NAME_COMPACT
@@ -113,6 +122,13 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 #define NAME_ALIGNS_STACK
 #endif
 
+/* In a loop, this keeps the compiler from making it a call of memmove. */
+#if NAME_HAS_ASM
+#define NAME_KEEP_LOOP() __asm__ __volatile__("" : : : "memory")
+#else
+#define NAME_KEEP_LOOP() (void)0
+#endif
+
 #define NAME_LOCAL static NAME_UNUSED
 
 /* Says what a function adds to the count of field operations, for a build that keeps one. */
@@ -121,9 +137,11 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 #endif
 
 /* Unrolls the loop that follows, whose count must be a constant. */
-#if defined(__clang__) && !defined(__OPTIMIZE_SIZE__)
+#if NAME_PROFILE_SMALL || defined(__OPTIMIZE_SIZE__)
+#define NAME_UNROLL
+#elif defined(__clang__)
 #define NAME_UNROLL _Pragma("unroll")
-#elif defined(__GNUC__) && __GNUC__ >= 8 && !defined(__OPTIMIZE_SIZE__)
+#elif defined(__GNUC__) && __GNUC__ >= 8
 #define NAME_UNROLL _Pragma("GCC unroll 16")
 #else
 #define NAME_UNROLL

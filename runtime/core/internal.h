@@ -29,6 +29,7 @@ typedef struct {
     unsigned log_lanes;
     size_t block_bytes;
     size_t memory_bytes;
+    size_t spill_bytes; /* of stack, in which a routine on the field may leave values */
     NAME_routine *routines[NAME_ROUTINE_COUNT];
 } NAME_kernel_table;
 
@@ -41,13 +42,15 @@ typedef struct {
 typedef struct {
     const NAME_kernel_table *table;
     int by_default; /* 0 if it suits this platform only when it is named, or has no rival */
+#if !NAME_PROFILE_SMALL
     NAME_cost costs[NAME_ROUTINE_COUNT];
+#endif
 } NAME_kernel_entry;
 
 /* Clears memory in a way that the compiler cannot drop. */
 NAME_INLINE void NAME_wipe(void *memory, size_t bytes) {
 #if NAME_HAS_ASM
-#ifndef __clang__
+#if !defined(__clang__) && !NAME_PROFILE_SMALL
     /* With a bound on the size, gcc would choose the slow `rep stos` for all but the shortest. */
     if (__builtin_constant_p(bytes) && bytes % 16 == 0 && bytes <= 256) {
         NAME_UNROLL
@@ -86,10 +89,11 @@ NAME_INLINE uint32_t NAME_is_nonzero(uint64_t value) {
     return NAME_opaque((folded | (0 - folded)) >> 31);
 }
 
-#if NAME_HAS_ASM && defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#if NAME_HAS_ASM && !NAME_PROFILE_SMALL && defined(__BYTE_ORDER__) &&                              \
+    __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define NAME_CPU_IS_LITTLE_ENDIAN 1
 #else
-#define NAME_CPU_IS_LITTLE_ENDIAN 0 /* or not known to be */
+#define NAME_CPU_IS_LITTLE_ENDIAN 0 /* or not known to be, or loops over bytes are shorter */
 #endif
 
 /* Big-endian words of 1, 2, 4 or 8 bytes. Compilers do not reliably make one move of the loops. */
@@ -126,12 +130,19 @@ NAME_INLINE void NAME_store_piece(uint8_t *out, uint64_t word, size_t bytes) {
 #define NAME_PIECE(bytes) ((size_t)((bytes) >= 8 ? 8 : (bytes) >= 4 ? 4 : (bytes) >= 2 ? 2 : 1))
 
 NAME_INLINE uint64_t NAME_load_big(const uint8_t *in, size_t bytes) {
+    if (NAME_PROFILE_SMALL) {
+        return NAME_load_piece(in, bytes);
+    }
     const size_t rest = bytes - NAME_PIECE(bytes);
     const uint64_t low = NAME_load_piece(in + rest, NAME_PIECE(bytes));
     return rest ? NAME_load_piece(in, NAME_PIECE(bytes)) << 8 * rest | low : low;
 }
 
 NAME_INLINE void NAME_store_big(uint8_t *out, uint64_t word, size_t bytes) {
+    if (NAME_PROFILE_SMALL) {
+        NAME_store_piece(out, word, bytes);
+        return;
+    }
     const size_t rest = bytes - NAME_PIECE(bytes);
     if (rest) {
         NAME_store_piece(out, word >> 8 * rest, NAME_PIECE(bytes));

@@ -191,6 +191,7 @@ NAME_LOCAL void NAME_scalar_invert_all(uint8_t *scalars, size_t count, NAME_scal
                                        NAME_inverter *invert) {
     NAME_scalar a;
     NAME_scalar inverse;
+    count = NAME_BATCH_ITEMS == 1 ? 1 : count; /* which spares the loops */
     NAME_scalar_load(&products[0], scalars);
     for (size_t i = 1; i < count; i++) {
         NAME_scalar_load(&a, scalars + i * NAME_SCALAR_BYTES);

@@ -28,6 +28,9 @@ NAME_INLINE void NAME_store_little(uint8_t *out, uint64_t word, size_t bytes) {
 /* The `width` bytes, 1 to 8, that hold an item's coefficients from 8 * low upward. Kernels see to
  * the order of the bits within each. */
 NAME_INLINE uint64_t NAME_load_part(const uint8_t *item, size_t bytes, size_t low, size_t width) {
+    if (NAME_LITTLE_ENDIAN && NAME_PROFILE_SMALL) {
+        return NAME_load_little(item + low, width);
+    }
     if (NAME_LITTLE_ENDIAN) {
         const size_t rest = width - NAME_PIECE(width);
         return NAME_load_little(item + low + rest, NAME_PIECE(width)) << 8 * rest |
@@ -38,7 +41,9 @@ NAME_INLINE uint64_t NAME_load_part(const uint8_t *item, size_t bytes, size_t lo
 
 NAME_INLINE void NAME_store_part(uint8_t *item, size_t bytes, size_t low, size_t width,
                                  uint64_t word) {
-    if (NAME_LITTLE_ENDIAN) {
+    if (NAME_LITTLE_ENDIAN && NAME_PROFILE_SMALL) {
+        NAME_store_little(item + low, word, width);
+    } else if (NAME_LITTLE_ENDIAN) {
         const size_t rest = width - NAME_PIECE(width);
         NAME_store_little(item + low + rest, word >> 8 * rest, NAME_PIECE(width));
         NAME_store_little(item + low, word, NAME_PIECE(width));

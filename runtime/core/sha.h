@@ -35,6 +35,8 @@ static const uint64_t NAME_sha2_starts[16] = {
     0x67332667ffc00b31U, 0x8eb44a8768581511U, 0xdb0c2e0d64f98fa7U, 0x47b5481dbefa4fa4U};
 
 typedef struct {
+    void (*compress)(uint64_t *state,
+                     const uint8_t *block); /* so that only those used are linked */
     uint64_t state[8];
     uint8_t block[128];
     size_t length;
@@ -74,12 +76,14 @@ NAME_LOCAL void NAME_sha1_compress(uint64_t *state, const uint8_t *block) {
 }
 
 /* SHA-256 and SHA-512 differ only in their words, their rounds and these amounts. */
-#define NAME_SHA2_ROUND(bits, j, a1, a2, a3, e1, e2, e3)                                           \
+#define NAME_SHA2_MIX(bits, x, a, b, c)                                                            \
+    (NAME_rotate##bits(x, a) ^ NAME_rotate##bits(x, b) ^ (x) >> (c))
+#define NAME_SHA2_ROUND(bits, j, word, a1, a2, a3, e1, e2, e3)                                     \
     do {                                                                                           \
         const uint##bits##_t a = v[(8 - (j)) % 8], b = v[(9 - (j)) % 8], c = v[(10 - (j)) % 8];    \
         const uint##bits##_t e = v[(12 - (j)) % 8], f = v[(13 - (j)) % 8], g = v[(14 - (j)) % 8];  \
         const uint##bits##_t sum =                                                                 \
-            v[(15 - (j)) % 8] + w[i + (j)] +                                                       \
+            v[(15 - (j)) % 8] + (word) +                                                           \
             (uint##bits##_t)(NAME_sha2_steps[i + (j)] >> (64 - (bits))) + (g ^ (e & (f ^ g))) +    \
             (NAME_rotate##bits(e, e1) ^ NAME_rotate##bits(e, e2) ^ NAME_rotate##bits(e, e3));      \
         v[(11 - (j)) % 8] += sum;                                                                  \
@@ -88,6 +92,34 @@ NAME_LOCAL void NAME_sha1_compress(uint64_t *state, const uint8_t *block) {
             (NAME_rotate##bits(a, a1) ^ NAME_rotate##bits(a, a2) ^ NAME_rotate##bits(a, a3));      \
     } while (0)
 
+#if NAME_PROFILE_SMALL
+/* One round in the loop, and only the last 16 words of the schedule. */
+#define NAME_SHA2_COMPRESS(bits, rounds, x1, x2, x3, y1, y2, y3, ...)                              \
+    uint##bits##_t w[16];                                                                          \
+    uint##bits##_t v[8];                                                                           \
+    for (size_t i = 0; i < 8; i++) {                                                               \
+        v[i] = (uint##bits##_t)state[i];                                                           \
+    }                                                                                              \
+    for (size_t i = 0; i < (rounds); i++) {                                                        \
+        if (i < 16) {                                                                              \
+            w[i] = (uint##bits##_t)NAME_load_big(block + i * sizeof *w, sizeof *w);                \
+        } else {                                                                                   \
+            const uint##bits##_t x = w[(i + 1) % 16], y = w[(i + 14) % 16];                        \
+            w[i % 16] += w[(i + 9) % 16] + NAME_SHA2_MIX(bits, x, x1, x2, x3) +                    \
+                         NAME_SHA2_MIX(bits, y, y1, y2, y3);                                       \
+        }                                                                                          \
+        NAME_SHA2_ROUND(bits, 0, w[i % 16], __VA_ARGS__);                                          \
+        const uint##bits##_t first = v[7];                                                         \
+        for (size_t j = 7; j > 0; j--) {                                                           \
+            v[j] = v[j - 1];                                                                       \
+            NAME_KEEP_LOOP();                                                                      \
+        }                                                                                          \
+        v[0] = first;                                                                              \
+    }                                                                                              \
+    for (size_t i = 0; i < 8; i++) {                                                               \
+        state[i] = (uint##bits##_t)(state[i] + v[i]);                                              \
+    }
+#else
 #define NAME_SHA2_COMPRESS(bits, rounds, x1, x2, x3, y1, y2, y3, ...)                              \
     uint##bits##_t w[rounds];                                                                      \
     uint##bits##_t v[8];                                                                           \
@@ -96,26 +128,26 @@ NAME_LOCAL void NAME_sha1_compress(uint64_t *state, const uint8_t *block) {
     }                                                                                              \
     for (size_t i = 16; i < (rounds); i++) {                                                       \
         const uint##bits##_t x = w[i - 15], y = w[i - 2];                                          \
-        w[i] = w[i - 16] + w[i - 7] +                                                              \
-               (NAME_rotate##bits(x, x1) ^ NAME_rotate##bits(x, x2) ^ x >> (x3)) +                 \
-               (NAME_rotate##bits(y, y1) ^ NAME_rotate##bits(y, y2) ^ y >> (y3));                  \
+        w[i] = w[i - 16] + w[i - 7] + NAME_SHA2_MIX(bits, x, x1, x2, x3) +                         \
+               NAME_SHA2_MIX(bits, y, y1, y2, y3);                                                 \
     }                                                                                              \
     for (size_t i = 0; i < 8; i++) {                                                               \
         v[i] = (uint##bits##_t)state[i];                                                           \
     }                                                                                              \
     for (size_t i = 0; i < (rounds); i += 8) {                                                     \
-        NAME_SHA2_ROUND(bits, 0, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 1, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 2, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 3, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 4, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 5, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 6, __VA_ARGS__);                                                     \
-        NAME_SHA2_ROUND(bits, 7, __VA_ARGS__);                                                     \
+        NAME_SHA2_ROUND(bits, 0, w[i + 0], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 1, w[i + 1], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 2, w[i + 2], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 3, w[i + 3], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 4, w[i + 4], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 5, w[i + 5], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 6, w[i + 6], __VA_ARGS__);                                           \
+        NAME_SHA2_ROUND(bits, 7, w[i + 7], __VA_ARGS__);                                           \
     }                                                                                              \
     for (size_t i = 0; i < 8; i++) {                                                               \
         state[i] = (uint##bits##_t)(state[i] + v[i]);                                              \
     }
+#endif
 
 NAME_LOCAL void NAME_sha256_compress(uint64_t *state, const uint8_t *block){
     NAME_SHA2_COMPRESS(32, 64, 7, 18, 3, 17, 19, 10, 2, 13, 22, 6, 11, 25)}
@@ -128,27 +160,30 @@ NAME_INLINE int NAME_sha_exists(size_t digest_bytes) {
            digest_bytes == 64;
 }
 
+NAME_LOCAL void NAME_sha512_start(NAME_sha *sha) {
+    NAME_MEMCPY(sha->state, NAME_sha2_starts, sizeof sha->state);
+    sha->compress = NAME_sha512_compress;
+    sha->length = 0;
+    sha->digest_bytes = 64;
+    sha->block_bytes = 128;
+}
+
 NAME_LOCAL void NAME_sha_start(NAME_sha *sha, size_t digest_bytes) {
     static const uint32_t sha1[8] = {0x67452301U, 0xefcdab89U, 0x98badcfeU, 0x10325476U,
                                      0xc3d2e1f0U};
     const uint64_t *start = NAME_sha2_starts + (digest_bytes == 28 || digest_bytes == 48 ? 8 : 0);
+    NAME_sha512_start(sha);
     for (size_t i = 0; i < 8; i++) {
         sha->state[i] = digest_bytes == 20 ? sha1[i] : start[i] >> (digest_bytes == 32 ? 32 : 0);
     }
-    sha->length = 0;
     sha->digest_bytes = digest_bytes;
-    sha->block_bytes = digest_bytes > 32 ? 128 : 64;
-}
-
-NAME_LOCAL void NAME_sha_compress(NAME_sha *sha) {
-    if (sha->digest_bytes > 32) {
-        NAME_sha512_compress(sha->state, sha->block);
-    } else if (sha->digest_bytes > 20) {
-        NAME_sha256_compress(sha->state, sha->block);
-    } else {
-        NAME_sha1_compress(sha->state, sha->block);
+    if (digest_bytes <= 32) {
+        sha->compress = digest_bytes == 20 ? NAME_sha1_compress : NAME_sha256_compress;
+        sha->block_bytes = 64;
     }
 }
+
+NAME_INLINE void NAME_sha_compress(NAME_sha *sha) { sha->compress(sha->state, sha->block); }
 
 NAME_LOCAL void NAME_sha_absorb(NAME_sha *sha, const uint8_t *data, size_t bytes) {
     while (bytes) {

@@ -1,12 +1,17 @@
 /* How every public function on a curve runs its routines, and ends. It calls its body, which sets
  * `ok`; then it wipes the stack below itself, and zeroes the outputs of rejected items. */
 
-#include "protocols/context.h"
+#include "chosen/routing"
 
 /* A body has a frame of its own, where the wipe reaches whatever the compiler spills. */
 #define NAME_BODY NAME_LOCAL NAME_NOINLINE void
 
 NAME_INLINE void NAME_wipe_stack(void) { NAME_wipe_stack_top(NAME_STACK_WIPE_BYTES); }
+
+/* For a body that runs only this routine, and holds no scalar. */
+NAME_INLINE void NAME_wipe_stack_after(const NAME_context *ctx, int routine) {
+    NAME_wipe_stack_top(NAME_MIN(NAME_spilled(ctx, routine) + 512, NAME_STACK_WIPE_BYTES));
+}
 
 NAME_LOCAL void NAME_run_curve(NAME_context *ctx, int routine, uint8_t *out, const uint8_t *first,
                                const uint8_t *second, size_t n) {

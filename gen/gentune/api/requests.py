@@ -49,6 +49,18 @@ Cpu = Annotated[
     str | None, Option(values.text, "CPU", "prefer the plans that are shipped for this CPU family")
 ]
 Force = Annotated[bool, _switch("replace files that were edited, or that hold a tuned plan")]
+Profile = Annotated[
+    str | None,
+    Option(values.profile, "PROFILE", "speed (default), or small: the least flash and RAM"),
+]
+Simulate = Annotated[
+    str | None,
+    Option(values.core, "CORE", "run on a simulated cortex-m4, rv64 or cortex-a55"),
+]
+Cc = Annotated[
+    str | None,
+    Option(values.text, "COMMAND", "the C compiler; default: $CC, clang, gcc or ziglang"),
+]
 Scheduler = Annotated[
     str | None, Option(values.text, "ADDRESS", "run on each CPU model of this Dask cluster")
 ]
@@ -107,17 +119,16 @@ class Multiplying(Selecting):
     table_bytes: Annotated[
         int | None,
         Option(
-            values.byte_count, "BYTES", "for all the generator's tables together; default: 128K"
+            values.byte_count,
+            "BYTES",
+            "for all the generator's tables together; default: 128K, or 0 if small",
         ),
     ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Compiling(Request):
-    cc: Annotated[
-        str | None,
-        Option(values.text, "COMMAND", "the C compiler; default: $CC, clang, gcc or ziglang"),
-    ] = None
+    cc: Cc = None
     runner: Annotated[
         str | None,
         Option(values.text, "COMMAND", "run programs through this, as `ssh board` or `taskset 1`"),
@@ -150,6 +161,7 @@ class Bundling(Multiplying, Writing):
         Names, Option(values.names, "STEPS", "force bitsliced steps, as 43K251,30K63")
     ] = ()
     single_header: Annotated[bool | None, _switch("put the whole library in one header")] = None
+    profile: Profile = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,6 +179,7 @@ class Tune(Bundling, Compiling):
         bool, _switch("with --exhaustive: let a leaf be larger than a size that is split")
     ] = False
     scheduler: Scheduler = None
+    simulate: Simulate = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,6 +208,17 @@ class Check(Compiling):
     ] = ()
     strict: Annotated[bool, _switch("fail if a check that should have run did not")] = False
     cross: Annotated[bool, _switch("also look for divisions on other architectures")] = False
+    simulate: Simulate = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size(Request):
+    """print a bundle's flash, context and stack"""
+
+    handler = "size:size"
+    folder: Annotated[Path, Option(values.path, "DIR", "a bundle", True)]
+    cc: Cc = None
+    json: Json = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -259,6 +283,8 @@ class Bench(Multiplying, Compiling):
     seconds: Annotated[float, _seconds("of timing for each target; default: 5")] = 5.0
     routing: Annotated[bool, _switch("also time a default context against each kernel")] = False
     scaling: Annotated[bool, _switch("also time calls of 10,000 and 100,000 items")] = False
+    profile: Profile = None
+    simulate: Simulate = None
     json: Json = False
 
 
@@ -313,4 +339,7 @@ class Report(Writing):
     ]
 
 
-REQUESTS = Tune, Emit, Check, Merge, Provider, Show, List, Bench, Compare, Sweep, Explain, Report
+REQUESTS = (
+    *(Tune, Emit, Check, Size, Merge, Provider, Show, List),
+    *(Bench, Compare, Sweep, Explain, Report),
+)

@@ -6,12 +6,13 @@ Each reader raises ValueError, saying what is wrong.
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from gentune.isa.cpus import CORES
 from gentune.operations.orders import ORDERS
-from gentune.plan import Method
+from gentune.plan import PROFILES, Method
 
 CHECKS = ("valgrind", "msan", "divisions")
 LARGEST_POOL = 4096  # as in runtime/provider/provider.c
@@ -54,10 +55,17 @@ def method(value: object) -> Method:
     return parse_method(str(value).lower())
 
 
-def order(value: object) -> str:
-    if str(value).lower() in ORDERS:
-        return str(value).lower()
-    raise ValueError(f"{value!r} is no order; choose from {', '.join(ORDERS)}")
+def _one_of(kind: str, known: Iterable[str]) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if (name := str(value).strip().lower()) in known:
+            return name
+        raise ValueError(f"{value!r} is no {kind}; choose from {', '.join(known)}")
+
+    return read
+
+
+order, profile = _one_of("order", ORDERS), _one_of("profile", PROFILES)
+core = _one_of("core that can be simulated", CORES)
 
 
 def byte_count(value: object) -> int:

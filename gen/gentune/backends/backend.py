@@ -33,6 +33,7 @@ class FieldCode:
     element_bytes: int
     scratch_bytes: int
     tables: Sequence[Table] = ()
+    array_bytes: int = 0  # that a product keeps on the stack
 
 
 class FusedTower(NamedTuple):
@@ -41,6 +42,7 @@ class FusedTower(NamedTuple):
     template: str
     values: Mapping[str, object]
     has_sums: bool = False  # and so the other linear operations, products by constants included
+    array_bytes: int = 0
 
 
 class Cycles(NamedTuple):
@@ -83,6 +85,7 @@ class Usage(NamedTuple):
     sqrt: bool = False
     half_trace: bool = False
     basis: Representation | None = None  # if packing and unpacking must change the basis
+    is_small: bool = False  # whether loops should stand for tables and unrolled code
 
 
 class Backend(Hashable, Protocol):
@@ -100,6 +103,9 @@ class Backend(Hashable, Protocol):
 
     def check_choices(self, field: Field, isa: Isa, choices: object) -> Choices:
         """The choices in a plan, in canonical form. Raises ValueError, saying what is wrong."""
+
+    def smallest(self, field: Field, isa: Isa, choices: Choices) -> Choices:
+        """The same choices, less those that spend flash for speed."""
 
     def describe(self, field: Field, choices: Choices) -> str:
         """The choices in one line."""

@@ -78,7 +78,8 @@ def field_code(
         "spares_on_stack": base.element_bytes <= _LARGEST_SPARE_ON_STACK,
     }
     element, scratch = 2 * base.element_bytes, base.scratch_bytes + spares * base.element_bytes
-    return FieldCode("bundle/tower.c.j2", values, base.lanes, element, scratch, base.tables)
+    array = max(base.array_bytes, fused.array_bytes if fused else 0)
+    return FieldCode("bundle/tower.c.j2", values, base.lanes, element, scratch, base.tables, array)
 
 
 @lru_cache(maxsize=64)

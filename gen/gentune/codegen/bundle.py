@@ -8,14 +8,10 @@ from gentune import __version__
 from gentune.backends.kernels import Kernel
 from gentune.codegen.extras import licence_comment, programs, project_files
 from gentune.codegen.folder import MARK
-from gentune.codegen.functions import (
-    CONTEXT_HEADER_BYTES,
-    context_bounds,
-    function_symbols,
-    routine_labels,
-)
+from gentune.codegen.functions import function_symbols, routine_labels
 from gentune.codegen.link import Files, Unit, as_files, as_single_header
-from gentune.codegen.platform import default_test, platform_headers
+from gentune.codegen.memory import memory_of
+from gentune.codegen.platform import best_first, build_tests, default_test, platform_headers
 from gentune.codegen.render import render, symbols_of, with_prefix, without_tower
 from gentune.codegen.selection import planned_kernels
 from gentune.families.family import KernelSource
@@ -25,7 +21,7 @@ from gentune.formats.plan import plan_text
 from gentune.operations import orders
 from gentune.operations.answers import known_answers
 from gentune.plan import Plan
-from gentune.symbols import Symbol, from_source, reach
+from gentune.symbols import Symbol, choice, from_source, reach, wanted
 
 _ABOUT_TABLES = "/* Public constants that the kernels share. */\n"
 
@@ -60,7 +56,12 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
     family = family_of(target)
     costs = family.costs(plan, options.kernels, routines, options.order)
     folder, by_kernel = family.templates, family.sources(plan, options.kernels, routines)
-    sources = [by_kernel[kernel] for kernel in costs]
+    sources = [by_kernel[kernel] for kernel in (best_first(costs) if plan.is_small else costs)]
+    conditions = build_tests(options.kernels, plan.is_small)
+    routing = "first_kernel" if plan.is_small else "routing"
+    public = [*function_symbols(ops, encodings), choice("chosen/routing", f"protocols/{routing}.h")]
+    absent = [Symbol(name) for name in wanted(["NAME.c"], public)]
+    reached = [symbol.name for symbol in reach(["NAME.c"], [*absent, *public])]
     values: dict[str, object] = {
         "target": target,
         "weaknesses": target.weaknesses,
@@ -72,9 +73,10 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
         "routines": routines,
         "labels": labels,
         "kernels": sources,
-        "context_header_bytes": CONTEXT_HEADER_BYTES,
+        "conditions": conditions,
+        "is_small": plan.is_small,
         "operations": ops,
-        "context_bounds": context_bounds(sources),
+        "memory": memory_of(plan, sources, conditions, reached),
         "known": {op: known_answers(target, op, options.order) for op in ops},
         "order": options.order,
         "order_meaning": orders.ORDERS[options.order],
@@ -85,7 +87,7 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
         **family.constants(),
     }
 
-    texts = platform_headers(kernel.isa for kernel in options.kernels) | {
+    texts = platform_headers((kernel.isa for kernel in options.kernels), plan.is_small) | {
         "NAME.h": render(f"{folder}public.h.j2", **values),
         "NAME_config.h": render("bundle/config.h.j2", **values),
         "NAME_target.h": render(f"{folder}target.h.j2", **values),
@@ -93,12 +95,14 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
     }
     tables = {table.name: table for source in sources for table in source.tables}
     common = [from_source(name, text) for name, text in texts.items()]
-    common += function_symbols(ops, encodings)
+    common += public
     common += symbols_of("bundle/tables.c.j2", tables=tables.values(), **values)
 
-    kernels = [_kernel_unit(source, common, options.single_header) for source in sources]
-    reached = {symbol.name for unit in kernels for symbol in unit.symbols}
-    read = [name for name in tables if f"tables/{name}" in reached]
+    kernels = [
+        _kernel_unit(x, conditions[x.kernel.name], common, options.single_header) for x in sources
+    ]
+    used = {symbol.name for unit in kernels for symbol in unit.symbols}
+    read = [name for name in tables if f"tables/{name}" in used]
     data = Unit("NAME_tables.c", _ABOUT_TABLES, reach([f"data/{name}" for name in read], common))
     functions = Unit("NAME.c", render("bundle/guide.c.j2"), reach(["NAME.h", "NAME.c"], common))
     if options.single_header:
@@ -119,13 +123,14 @@ def _recorded(plan: Plan, options: Options) -> Plan:
     return replace(plan, selection=tuple(sorted(kernel.name for kernel in options.kernels)))
 
 
-def _kernel_unit(source: KernelSource, common: Sequence[Symbol], single_header: bool) -> Unit:
+def _kernel_unit(
+    source: KernelSource, condition: str, common: Sequence[Symbol], single_header: bool
+) -> Unit:
     about, *own = symbols_of(source.template, single_header=single_header, **source.values)
     symbols = reach(["kernel/table"], [*common, *own, *source.symbols])
     if not source.values.get("is_tower"):
         symbols = [replace(symbol, text=without_tower(symbol.text)) for symbol in symbols]
-    kernel = source.kernel
-    return Unit(f"NAME_{kernel.identifier}.c", about.text, symbols, kernel.isa.condition)
+    return Unit(f"NAME_{source.kernel.identifier}.c", about.text, symbols, condition)
 
 
 def _guarded(path: str, text: str) -> str:

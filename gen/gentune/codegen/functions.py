@@ -1,15 +1,11 @@
 """The C of the public functions, from their records."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from gentune.codegen.render import symbols_of
-from gentune.families.family import KernelSource
 from gentune.operations.encodings import Encoding
 from gentune.operations.record import Operation, by_main_routine
 from gentune.symbols import Symbol
-
-CONTEXT_HEADER_BYTES = 1536
 
 
 def function_symbols(ops: Sequence[Operation], encodings: Sequence[Encoding]) -> list[Symbol]:
@@ -26,16 +22,3 @@ def routine_labels(ops: Sequence[Operation]) -> dict[str, str]:
         for routine in op.routines:
             labels.setdefault(routine, f"{op.name}: {routine}")
     return labels | {routine: op.name for routine, op in by_main_routine(ops).items()}
-
-
-def context_bounds(sources: Sequence[KernelSource]) -> list[tuple[list[str], int]]:
-    """The bytes that a context may need, from the most down, each with the conditions under which
-    a kernel that needs them is built. The last holds wherever no other does."""
-    conditions: dict[int, list[str]] = defaultdict(list)
-    seen: set[str] = set()
-    for source in sorted(sources, key=lambda source: -source.memory_bytes):
-        condition = source.kernel.isa.condition
-        if "1" not in seen and seen.isdisjoint([condition, *condition.split(" && ")]):
-            conditions[63 + CONTEXT_HEADER_BYTES + source.memory_bytes].append(condition)
-            seen.add(condition)
-    return [(each, size) for size, each in conditions.items()]

@@ -24,12 +24,23 @@ def planned_kernels(plan: Plan) -> list[Kernel]:
     """Those that it selects, else those that it has entries for, else all."""
     family = family_of(plan.target)
     selected = [kernel for name, kernel in family.kernels.items() if name in plan.selection]
-    return selected or family.select_kernels(usual=plan.kernels)
+    return selected or in_profile(plan, family.select_kernels(usual=plan.kernels))
+
+
+def in_profile(plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
+    """A small bundle has those of the fewest lanes, less any that ask more of a CPU than another
+    of its architecture with the same multiplier."""
+    if not plan.is_small:
+        return list(kernels)
+    narrow = [kernel for kernel in kernels if kernel.lanes == min(k.lanes for k in kernels)]
+    asked = [set(kernel.isa.features) for kernel in narrow if kernel.isa.features]
+    return [k for k in narrow if not any(less < set(k.isa.features) for less in asked)]
 
 
 def selected(plan: Plan, runnable: Sequence[Kernel]) -> list[Kernel]:
     """Those that are worth tuning for the plan."""
     kernels = [kernel for kernel in runnable if kernel.name in plan.selection or not plan.selection]
+    kernels = kernels if plan.selection else in_profile(plan, kernels)
     if not kernels:
         raise InputError(
             f"this machine runs none of the chosen kernels: {', '.join(plan.selection)}.",

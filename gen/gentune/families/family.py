@@ -41,6 +41,8 @@ class KernelSource:
     group: int  # the blocks that share an inversion
     memory_bytes: int
     inverting: Collection[str] = ()  # the routines that take such inversions
+    array_bytes: int = 0  # that a product keeps on the stack
+    calls_arithmetic: bool = False  # in every formula, which then spills next to nothing
 
 
 class Family(ABC):
@@ -117,7 +119,7 @@ class Family(ABC):
         """Those that are lowered as calls, which a plan may have inlined."""
         return {}
 
-    def inline_candidates(self, kernel: Kernel) -> list[tuple[str, ...]]:
+    def inline_candidates(self, plan: Plan, kernel: Kernel) -> list[tuple[str, ...]]:
         """The sets of formulas that are worth racing against the usual one."""
         return []
 

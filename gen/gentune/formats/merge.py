@@ -9,7 +9,7 @@ from gentune.errors import InputError
 from gentune.messages import Notify, ignore
 from gentune.plan import KernelPlan, Plan, described, same_target
 
-_MUST_AGREE = ("order", "ops", "single_header", "method", "table_bytes")
+_MUST_AGREE = ("profile", "order", "ops", "single_header", "method", "table_bytes")
 
 
 def merge_plans(plans: Sequence[tuple[Path, Plan]], notify: Notify = ignore) -> Plan:
@@ -23,8 +23,7 @@ def merge_plans(plans: Sequence[tuple[Path, Plan]], notify: Notify = ignore) -> 
     entries = {}
     for name, rivals in sorted(offers.items()):
         path, entries[name] = min(rivals, key=lambda rival: _precedence(name, rival[1]))
-        cpu = entries[name].measured_on
-        notify(f"{name}: from {path}, {f'measured on {cpu}' if cpu else 'estimated'}")
+        notify(f"{name}: from {path}, {entries[name].origin}")
     selected = {name for _, plan in plans for name in plan.selection or plan.kernels}
     selection = sorted(selected) if any(plan.selection for _, plan in plans) else []
     return replace(plans[0][1], kernels=entries, selection=tuple(selection))
@@ -52,10 +51,10 @@ def _stated(flag: str, value: object) -> str:
     return flag if value is True else f"{flag} {','.join(value) if type(value) is tuple else value}"
 
 
-def _precedence(name: str, entry: KernelPlan) -> tuple[bool, bool, int]:
+def _precedence(name: str, entry: KernelPlan) -> tuple[bool, bool, bool, int]:
     """Measured entries come first, the user's before shipped ones. A portable kernel takes the
     slowest machine's: with a faster one's cycles it would look better than the slow machine's own
     vector kernels."""
     cost = entry.costs.get("block_mul")
     slowness = cost.block if cost and ALL_KERNELS[name].isa.is_portable else 0
-    return not entry.measured_on, entry.is_shipped, -slowness
+    return not entry.measured_on, entry.is_shipped, entry.is_simulated, -slowness

@@ -23,6 +23,7 @@ from gentune.reference.target import Target
 
 FORMAT = "gen-tune plan"
 VERSION = 2
+_LATER_KERNELS = ("clmul-neon-one", "clmul-thumb2", "clmul-words32")  # than version 1
 _REMAKE = "Restore the plan, or make a new one with `gen-tune tune`."
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class _Cost(msgspec.Struct):
 
 
 class _Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
-    origin: Literal["measured", "estimated"]
+    origin: Literal["measured", "simulated", "estimated"]
     cpu: str | None = None
     shipped: bool = False
     checksum: str | None = None
@@ -51,6 +52,7 @@ class _Options(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     ops: tuple[str, ...] = ()
     single_header: bool = False
     kernels: tuple[str, ...] = ()
+    profile: Literal["speed", "small"] = "speed"
 
 
 class _Document(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -65,9 +67,10 @@ class _Document(msgspec.Struct, kw_only=True, omit_defaults=True):
 
 def plan_text(plan: Plan) -> str:
     """In version 1 unless it has something that the reader of that version would misread."""
-    options = _Options(plan.order, plan.ops, plan.single_header, plan.selection)
+    profile: Any = plan.profile
+    options = _Options(plan.order, plan.ops, plan.single_header, plan.selection, profile)
     is_plain = options == _Options()
-    is_newer = any(_is_newer(plan.target, entry) for entry in plan.kernels.values())
+    is_newer = any(_is_newer(plan.target, *each) for each in plan.kernels.items())
     document = _Document(
         format=FORMAT,
         version=1 if is_plain and not is_newer else VERSION,
@@ -81,8 +84,10 @@ def plan_text(plan: Plan) -> str:
     return _layout(msgspec.to_builtins(document))
 
 
-def _is_newer(target: Target, entry: KernelPlan) -> bool:
-    if entry.inline is not None or entry.variants:
+def _is_newer(target: Target, name: str, entry: KernelPlan) -> bool:
+    if entry.inline is not None or entry.variants or entry.is_simulated:
+        return True
+    if name in _LATER_KERNELS or entry.choices.get("order") == "interleaved":
         return True
     if "strategy" not in entry.choices:
         return False
@@ -91,8 +96,9 @@ def _is_newer(target: Target, entry: KernelPlan) -> bool:
 
 def _entry(plan: Plan, name: str) -> _Entry:
     entry = plan.kernels[name]
+    origin: Any = entry.origin.partition(" ")[0]
     return _Entry(
-        origin="measured" if entry.measured_on else "estimated",
+        origin=origin,
         cpu=entry.measured_on,
         shipped=entry.is_shipped,
         checksum="-".join(_checksums(plan, name)) if entry.measured_on else None,
@@ -163,6 +169,7 @@ def read_plan(path: Path, notify: Notify = ignore) -> Plan:
             options.ops,
             options.single_header,
             selection,
+            options.profile,
         )
     kernels = dict(plan.kernels)
     for name, entry in plan.kernels.items():
@@ -171,7 +178,9 @@ def read_plan(path: Path, notify: Notify = ignore) -> Plan:
             notify(f"note: {name} was edited in {path}, so it no longer counts as measured")
             # Cycles that were edited too are the user's own; others timed some other code.
             costs = {} if stated.endswith(sums[1]) else entry.costs
-            kernels[name] = replace(entry, measured_on=None, costs=costs, is_shipped=False)
+            kernels[name] = replace(
+                entry, measured_on=None, costs=costs, is_shipped=False, is_simulated=False
+            )
     return replace(plan, kernels=kernels)
 
 
@@ -182,9 +191,9 @@ def read_entry(target: Target, name: str, value: object) -> KernelPlan:
         choices = family_of(target).checked_choices(kernel, entry.choices)
     except ValueError as error:
         raise _damaged(error, f"{path}.choices") from None
-    cpu = entry.cpu if entry.origin == "measured" else ""
+    cpu = "" if entry.origin == "estimated" else entry.cpu
     if cpu is None:
-        raise _damaged("a measured entry needs its `cpu`", path)
+        raise _damaged(f"a {entry.origin} entry needs its `cpu`", path)
     costs = {
         key: _typed(x, _Cost, f"{path}.cycles[{quoted(key)}]") for key, x in entry.cycles.items()
     }
@@ -196,6 +205,7 @@ def read_entry(target: Target, name: str, value: object) -> KernelPlan:
         entry.shipped,
         None if entry.inline is None else _formulas(target, entry.inline, f"{path}.inline"),
         _variants(target, entry.variants, f"{path}.variants"),
+        entry.origin == "simulated",
     )
 
 

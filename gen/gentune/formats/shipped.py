@@ -32,9 +32,7 @@ def complete_plan(
         else:
             source = "the cost model"
             entries[kernel.name] = KernelPlan(family_of(target).default_choices(kernel))
-        entry = entries[kernel.name]
-        origin = f"measured on {entry.measured_on}" if entry.measured_on else "estimated"
-        notify(f"{kernel.name}: from {source}, {origin}")
+        notify(f"{kernel.name}: from {source}, {entries[kernel.name].origin}")
     return replace(given, kernels=entries)
 
 

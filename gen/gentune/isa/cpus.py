@@ -1,4 +1,6 @@
-"""The kinds of desktop, server and phone CPU since about 2015."""
+"""The kinds of desktop, server and phone CPU since about 2015, and cores to simulate."""
+
+from typing import NamedTuple
 
 from gentune.isa.records import Cpu
 
@@ -12,3 +14,24 @@ CPUS = (
     Cpu("armv8-pmull", "Arm", ("pmull",), trusts_mul64=False),  # Graviton 2, and most phones
     Cpu("armv8-sha3", "Arm", ("pmull", "sha3"), trusts_mul64=False),  # Apple M1, Graviton 3
 )
+
+
+class Core(NamedTuple):
+    name: str
+    flags: str  # for clang
+    unit: str  # what its figures count
+    has_pmull: bool = False
+
+
+CORES = {
+    core.name: core
+    for core in (
+        Core(
+            "cortex-m4",
+            "--target=thumbv7em-none-eabi -mcpu=cortex-m4 -mfloat-abi=softfp -mfpu=fpv4-sp-d16",
+            "cycles",
+        ),
+        Core("rv64", "--target=riscv64-unknown-elf -march=rv64gc -mno-relax", "instructions"),
+        Core("cortex-a55", "--target=aarch64-none-elf -march=armv8-a", "cycles", has_pmull=True),
+    )
+}

@@ -71,7 +71,7 @@ class SweepField(Job[TunedField]):
                 searched.append(kernel)
                 entry = tune_kernel(session, plan, kernel, turn)
                 cpu = site.machine.cpu
-                entries[kernel.name] = replace(entry, costs={}, measured_on=cpu, is_shipped=False)
+                entries[kernel.name] = entry.tuned_on(cpu, {})
             else:
                 site.notify(
                     f"note: where --budget is too short for a search on {kernel.name}, "

@@ -148,6 +148,7 @@ CURVE_OPERATIONS = (
         inputs={"point": POINT},
         reference=CurveFunctions.point_validate,
         routines=("in_subgroup",),
+        is_shallow=True,
     ),
     Operation(
         CURVE,

@@ -94,6 +94,7 @@ class Operation:
     has_ok: bool = True
     random: Kind | None = None  # what it draws for each item
     batched: bool = False  # whether its C needs buffers, and so is given a batch at a time
+    is_shallow: bool = False  # whether it leaves little more on the stack than a field function
     companions: tuple[str, ...] = ()  # the functions that it is of no use without
     keywords: Mapping[str, str] = field(default_factory=dict)  # Python's names, if not C's
     shape: Map = field(default_factory=Map)

@@ -52,7 +52,7 @@ def read_ranking(path: Path) -> Ranking:
 def print_explanation(plan: Plan, kernel: Kernel, parts: Anatomy | None, ranking: Ranking) -> None:
     entry = plan.kernels[kernel.name]
     choices = kernel.backend.describe(plan.target.field, entry.choices)
-    origin = f"measured on {entry.measured_on}" if entry.measured_on else "estimated, not timed"
+    origin = entry.origin if entry.measured_on else "estimated, not timed"
     print(f"{printable(plan.target.name)} on {kernel.name}: {origin}\n  {choices}")
     methods = {
         role: str(method)

@@ -50,10 +50,7 @@ def with_measured_costs(
         call = max(0, cycles[one] - block)
         costs[name][routine] = Cost(*(min(MOST_CYCLES, round(x)) for x in (call, max(1, block))))
     cpu = session.harness.machine.cpu
-    measured = {
-        name: replace(plan.kernels[name], costs=each, measured_on=cpu, is_shipped=False)
-        for name, each in costs.items()
-    }
+    measured = {name: plan.kernels[name].tuned_on(cpu, each) for name, each in costs.items()}
     return replace(plan, kernels={**plan.kernels, **measured})
 
 

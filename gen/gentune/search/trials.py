@@ -107,7 +107,7 @@ class Trials(Space[Trial]):
         combs = [method for method in columns.get(FIXED, []) if self._leaves_room(method)]
         for point, comb in zip_longest(points, combs):
             yield Trial(variable_base=point, fixed_base=comb)
-        for inline in self.family.inline_candidates(self.kernel):
+        for inline in self.family.inline_candidates(self.plan, self.kernel):
             if inline != self.entry.inline:
                 yield Trial(inline=inline)
 
@@ -166,7 +166,7 @@ class Trials(Space[Trial]):
                 self._with(entry), self.kernel
             ).items():
                 yield f"{first} {name}", first, each[0]
-        if _INLINE in tried and self.family.inline_candidates(self.kernel):
+        if _INLINE in tried and self.family.inline_candidates(self.plan, self.kernel):
             name = "as usual" if entry.inline is None else f"in {len(entry.inline)} formulas"
             yield f"{first} inlining", first, name
 
@@ -184,6 +184,8 @@ class Trials(Space[Trial]):
         whole, kernels = self._with(entry), map(self.family.kernels.__getitem__, self.plan.kernels)
         tables = {(k.backend, self.family.kernel_methods(whole, k).get(FIXED)) for k in kernels}
         alone = Plan(self.target, {self.kernel.name: entry}, None, whole.table_bytes // len(tables))
+        if whole.is_small:  # its methods are not the entry's
+            alone = replace(alone, method=whole.method, profile=whole.profile)
         prefix = "t" + digest(self.kernel.name, repr(trial))
         return make_bundle(alone, Options(prefix, [self.kernel], self.functions))
 

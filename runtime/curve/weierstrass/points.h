@@ -43,7 +43,11 @@ typedef void k_group_stage(k_curve_memory *m, size_t blocks);
 NAME_LOCAL const uint64_t k_words_of_one[NAME_FIELD_WORDS] = {1};
 
 K_FUNCTION void k_invert_group(k_curve_memory *m, size_t blocks) {
-    k_invert_all(m->denominators, blocks, &m->work);
+    if (K_GROUP == 1) {
+        k_invert(&m->denominators->inverse, &m->denominators->value, &m->work);
+    } else {
+        k_invert_all(m->denominators, blocks, &m->work);
+    }
 }
 
 /* Within a group's stage, takes each block through one that neither reads nor writes items. */

@@ -7,7 +7,9 @@
 #define K_VECTORS ((K_WORDS + K_SPAN - 1) / K_SPAN)
 #define K_VECTOR_WORDS (K_LANES * K_SPAN)
 
-#if defined(__clang__)
+#if NAME_PROFILE_SMALL
+#define K_UNROLLED
+#elif defined(__clang__)
 #define K_UNROLLED _Pragma("unroll")
 #elif defined(__GNUC__) && __GNUC__ >= 8
 #define K_UNROLLED _Pragma("GCC unroll 16")

@@ -18,7 +18,7 @@ NAME_LOCAL void NAME_nonce_hedged(uint8_t *nonce, uint8_t *input, size_t input_b
     }
     for (size_t at = 0; at < NAME_SEED_BYTES; at += 64, input[0]++) {
         NAME_sha sha;
-        NAME_sha_start(&sha, 64);
+        NAME_sha512_start(&sha);
         NAME_sha_absorb(&sha, salt, NAME_HEDGE_BYTES);
         NAME_sha_absorb(&sha, input, input_bytes);
         NAME_sha_finish(&sha, seed + at);

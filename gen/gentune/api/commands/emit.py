@@ -10,7 +10,7 @@ from gentune.api.plans import chosen_prefix, load_target_or_plan, with_options
 from gentune.api.requests import Emit
 from gentune.codegen.bundle import Options, make_bundle
 from gentune.codegen.folder import Folder
-from gentune.codegen.selection import planned_kernels
+from gentune.codegen.selection import in_profile, planned_kernels
 from gentune.errors import ToolError
 from gentune.families.registry import family_of
 from gentune.formats.plan import read_plan
@@ -28,6 +28,8 @@ def emit(request: Emit) -> None:
         kernels = family_of(given.target).select_kernels(request.isa, request.backend, usual)
     if request.kernels:
         kernels = named_kernels(request, given, kernels, request.cpu)
+    elif request.isa or request.backend or request.profile:
+        kernels = in_profile(given, kernels)
     prefix = chosen_prefix(request, given)
     given = with_strategy(given, forced_steps(request.strategy), kernels, request.cpu)
     plan = complete_plan(given, kernels, request.cpu, notify if request.verbose else ignore)
@@ -38,8 +40,8 @@ def emit(request: Emit) -> None:
     folder = bundle_folder(request, output, plan, source=request.plan)
     files = make_bundle(plan, options).files
     folder.write({bundle_group(prefix): files}, notify)
-    cpus = Counter(plan.kernels[kernel.name].measured_on for kernel in kernels)
-    origins = (f"{n} measured on {cpu}" if cpu else f"{n} estimated" for cpu, n in cpus.items())
+    counts = Counter(plan.kernels[kernel.name].origin for kernel in kernels)
+    origins = (f"{n} {origin}" for origin, n in counts.items())
     print(f"wrote {output / prefix}.h and {len(files)} more files")
     print(f"kernels: {', '.join(origins)}" + "; --verbose lists them" * (not request.verbose))
 
@@ -53,7 +55,8 @@ def _given(request: Emit) -> Plan:
     if same_target(other.target, target):
         return replace(other, target=target, kernels={**given.kernels, **other.kernels})
     kernels = {**given.kernels, **{k: borrowed(e, target) for k, e in other.kernels.items()}}
-    return replace(given, kernels=kernels, method=other.method, table_bytes=other.table_bytes)
+    kept = {name: getattr(other, name) for name in ("method", "table_bytes", "profile")}
+    return replace(given, kernels=kernels, **kept)
 
 
 def _require_current(folder: Folder, prefix: str, files: dict[str, str]) -> None:

@@ -57,6 +57,9 @@ class Bitsliced:
     def check_choices(self, field: Field, isa: Isa, choices: object) -> Choices:
         return Strategy.from_choices(field.base.degree, choices).to_choices()
 
+    def smallest(self, field: Field, isa: Isa, choices: Choices) -> Choices:
+        return choices
+
     def describe(self, field: Field, choices: Choices) -> str:
         return f"({choices['strategy']}){described(choices)}"
 

@@ -46,6 +46,11 @@ class Clmul:
     def check_choices(self, field: Field, isa: Isa, choices: object) -> Choices:
         return Recipe.from_choices(field, isa, choices).to_choices()
 
+    def smallest(self, field: Field, isa: Isa, choices: Choices) -> Choices:
+        if representation(field, choices).changes_basis:
+            choices = self.default_choices(field, isa)
+        return {**choices, "fusion": "none", "tables": 0}
+
     def describe(self, field: Field, choices: Choices) -> str:
         return f"({describe(choices)}){described(choices)}"
 
@@ -100,7 +105,8 @@ class Clmul:
     ) -> FieldCode:
         # A tower's way to fuse means nothing to its base field.
         recipe = Recipe.from_choices(field, isa, {**choices, "fusion": "none"})
-        writer, size = Writer(field, isa, recipe), word_count(field, isa.word_bits)
+        writer = Writer(field, isa, recipe, is_small=usage.is_small)
+        size = word_count(field, isa.word_bits)
         factors = dict(constants)
         factors |= {"root": field.sqrt(2)} if usage.sqrt else {}
         runs = sorted(run for run in usage.runs if run >= SHORTEST_TABLED_RUN)
@@ -124,10 +130,11 @@ class Clmul:
             },
             "runs": runs,
             "half_trace": usage.half_trace,
+            "is_small": usage.is_small,
         }
         element = vectors * isa.bits // 8
         tables = [_power_table(field, run) for run in runs]
-        tables += [_half_trace_table(field)] if usage.half_trace else []
+        tables += [_half_trace_table(field)] if usage.half_trace and not usage.is_small else []
         if basis:
             tables.append(
                 _map_table("inward", "The change to the kernel's basis", field, basis.images)
@@ -136,16 +143,17 @@ class Clmul:
                 _map_table("outward", "The change to the user's basis", field, basis.preimages)
             )
         tables = [table._replace(name=table.name + suffix) for table in tables]
-        return FieldCode("bundle/clmul.c.j2", values, self.lanes(isa), element, 2 * element, tables)
+        sizes = self.lanes(isa), element, 2 * element
+        return FieldCode("bundle/clmul.c.j2", values, *sizes, tables, writer.array_bytes)
 
     def fuse_tower(
         self, field: Field, isa: Isa, choices: Choices, constants: Mapping[str, int], usage: Usage
     ) -> FusedTower:
         recipe = Recipe.from_choices(field, isa, choices)
         if recipe.fusion != "halves":
-            return FusedTower(
-                "bundle/clmul_products.c.j2", _products(Writer(field, isa, recipe), usage)
-            )
+            writer = Writer(field, isa, recipe, is_small=usage.is_small)
+            products = _products(writer, usage)
+            return FusedTower("bundle/clmul_products.c.j2", products, False, writer.array_bytes)
         writer = Writer(field.base, isa, recipe, double=True)
         halves = {name: field.halves(constant) for name, constant in constants.items()}
         values = {

@@ -27,15 +27,17 @@ Stages = Sequence[Stage]
 class Writer:
     """Checks each program against the reference, then prints it."""
 
-    def __init__(self, field: Field, isa: Isa, recipe: Recipe, double: bool = False) -> None:
+    def __init__(
+        self, field: Field, isa: Isa, recipe: Recipe, double: bool = False, is_small: bool = False
+    ) -> None:
         self.double = double  # whether to print for double vectors, one element in each half
         self.field, self.isa, self.recipe = field, isa, recipe
         self.fresh = partial(arithmetic, field, isa, recipe)
         self.top, self.bits = self.fresh().top, self.fresh().bits
         size = word_count(field, isa.word_bits)
         self.stored_words = size + -size % isa.span
-        self.stack_words = 0  # the most that a body so far keeps in an array
-        self.products_a_round = 3
+        self.array_bytes = 0  # the most that a body so far keeps on the stack
+        self.products_a_round = 1 if is_small else 3
 
     def _check(
         self, computation: Computation, stages: Stages, bits: int, is_right: Callable[..., bool]
@@ -62,7 +64,8 @@ class Writer:
 
         stages = stages_of(computation, self.isa)
         self._check(computation, stages, self.bits, is_right)
-        self.stack_words = max(self.stack_words, *(extent(x.program, PAIRS) for x in stages))
+        words = max(extent(stage.program, PAIRS) for stage in stages)
+        self.array_bytes = max(self.array_bytes, words * self.isa.bits // 8)
         if stages[1:] and self.isa.assembler and thumb.frame_words(stages) <= thumb.MOST_WORDS:
             return textwrap.indent(thumb.body(computation, stages, self.products_a_round), "    ")
         is_pinned = self.recipe.order != "compiler"

@@ -54,6 +54,10 @@ class Gls(Weierstrass):
     def usual_point_method(self, cycles: Cycles) -> Method:
         return Method("xs-2dt")
 
+    def smallest_point_method(self) -> Method:
+        """A kilobyte of RAM nearly halves the ladder's time."""
+        return Method("xs-2dt", 2)
+
     def naf_method(self, width: int) -> Multiplier:
         return methods.split_naf(self.curve, width)
 

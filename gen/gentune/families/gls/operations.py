@@ -81,6 +81,7 @@ GROUP_OPERATIONS = (
         reference=GroupFunctions.group_validate,
         routines=("group_test",),
         batched=True,
+        is_shallow=True,
     ),
     Operation(
         _GROUP,

@@ -88,8 +88,9 @@ class Weierstrass(Family):
         """Those that fragments may ask for, by name."""
         return formulas_in(inversion, affine, ladder, membership, xs)
 
-    def inline_candidates(self, kernel: Kernel) -> list[tuple[str, ...]]:
-        return [tuple(sorted(self.formulas())), ()] if self.roles and inlines(kernel) else []
+    def inline_candidates(self, plan: Plan, kernel: Kernel) -> list[tuple[str, ...]]:
+        has_choice = self.roles and inlines(kernel) and not plan.is_small
+        return [tuple(sorted(self.formulas())), ()] if has_choice else []
 
     def variant_candidates(self, plan: Plan, kernel: Kernel) -> dict[str, list[str]]:
         chosen = self.schemes(plan, [kernel])[kernel]
@@ -131,11 +132,15 @@ class Weierstrass(Family):
         # Windows beat the ladder by their cheap doublings, which need b = 1 to be so.
         return Method("window") if self.curve.b == 1 else LADDER
 
+    def smallest_point_method(self) -> Method:
+        return LADDER
+
     def kernel_methods(self, plan: Plan, kernel: Kernel) -> dict[str, Method]:
         return {role: scheme.method_for(self, plan, kernel, role) for role in self.roles}
 
     def method_candidates(self, plan: Plan, kernel: Kernel, role: str) -> list[Method]:
         others = self.comb_candidates(kernel) if role == FIXED else self._point_candidates()
+        others *= not plan.is_small
         if plan.method and role in self.known[plan.method.name].roles:
             others = [other for other in others if Method(other.name) == plan.method]
         return list(dict.fromkeys([scheme.method_for(self, plan, kernel, role), *others]))
@@ -181,6 +186,8 @@ class Weierstrass(Family):
         match routine:
             case "fixed_base" if chosen.comb:
                 return chosen.comb.needs(curve)
+            case "fixed_base" if chosen.is_small:
+                return by_method(routine, multipliers.as_point(self.multiplier(chosen.variable)))
             case "fixed_base":
                 return by_method(routine, multipliers.generator_ladder(curve))
             case "variable_base":

@@ -48,6 +48,8 @@ def kernel_source(
     formulas: Mapping[str, Formula],
 ) -> KernelSource:
     field, backend, choices = target.field, kernel.backend, entry.choices
+    is_small = scheme.is_small
+    choices = backend.smallest(field, kernel.isa, choices) if is_small else choices
     fragments = {name: each.fragment for name, each in routines.items()}
     methods = [method for each in routines.values() for method in each.methods]
     symbols = [symbol for method in methods for symbol in method.symbols]
@@ -55,17 +57,21 @@ def kernel_source(
     scheme = Scheme(
         scheme.comb if GENERATOR_METHOD in roles else None,
         scheme.variable if POINT_METHOD in roles else LADDER,
+        is_small=is_small,
     )
     missing = wanted(fragments.values(), symbols)
     has_points = "chosen/scalars" in missing
     symbols += [choice(f"chosen/{x}", f"field/{backend.name}/{x}.h") for x in ("scalars", "lookup")]
 
     chosen = representation(field, choices)
-    usage = Usage(sqrt="kernel/sqrt" in missing, basis=chosen if chosen.changes_basis else None)
+    basis = chosen if chosen.changes_basis else None
+    usage = Usage(sqrt="kernel/sqrt" in missing, basis=basis, is_small=is_small)
     calls = Calls(backend.fusion(chosen.inner, choices), usage)
     public = {name: value for method in methods for name, value in method.public.items()}
     inline = entry.inline
-    if inline is None and target.curve and not inlines(kernel):
+    if is_small or (
+        inline is None and (target.curve or kernel.isa.assembler) and not inlines(kernel)
+    ):
         inline = ()
     # A kernel that inlines nothing can share the text of those that inline as usual.
     hot = _hot(target, scheme, formulas, fragments.values(), symbols)
@@ -74,6 +80,7 @@ def kernel_source(
             (x for name, x in fragments.items() if name not in CONSTANT_TIME_STEPS), symbols
         )
         hot = {*inline, *(name for name in hot if f"formulas/{name}" not in timed)}
+    hot = () if is_small else hot
     for name, formula in formulas.items():
         if f"formulas/{name}" in missing:
             symbols.append(_lowered(formula.given(**public), target, calls, name in hot))
@@ -90,7 +97,7 @@ def kernel_source(
     # Methods take turns in the same memory.
     held = max((method.held for method in methods), default=0)
     digit_bytes = max((method.digit_bytes for method in methods), default=0)
-    group = group_size(code.element_bytes)
+    group = 1 if is_small else group_size(code.element_bytes)
     memory = code.scratch_bytes + (1 + calls.temporaries + 2 * group) * code.element_bytes
     sizes = {
         "K_LANES": (code.lanes, "elements in a block"),
@@ -99,7 +106,7 @@ def kernel_source(
     }
     if target.curve and has_points:
         scalar_bytes = max(target.curve.scalar_bytes, digit_bytes)
-        memory += _curve_memory(kernel, code, lookup, held, digit_bytes, scalar_bytes)
+        memory += _curve_memory(kernel, code, group, lookup, held, digit_bytes, scalar_bytes)
         sizes |= {
             "K_SCALAR_BYTES": (scalar_bytes, "of a scalar, plain or recoded"),
             "K_DIGIT_BYTES": (digit_bytes, "of a recoded one"),
@@ -127,13 +134,15 @@ def kernel_source(
         locals_on_stack=has_points and inline != () and temporary_bytes <= _MOST_STACK_BYTES,
         is_tower=field != field.base,
         routines=fragments,
+        array_bytes=code.array_bytes,
     )
     fixed = f"{scheme.comb.method}{scheme.comb.teeth}" if scheme.comb else str(LADDER)
     names = {FIXED: fixed, VARIABLE: str(scheme.variable)}
     inverting = [name for name, each in routines.items() if each.inversions]
     template = "bundle/kernel.c.j2"
     return KernelSource(
-        kernel, names, description, template, values, symbols, tables, group, memory, inverting
+        *(kernel, names, description, template, values, symbols, tables),
+        *(group, memory, inverting, code.array_bytes, is_small and kernel.lanes == 1),
     )
 
 
@@ -202,12 +211,18 @@ def _table_reader(name: str, table: Table, count: int) -> Symbol:
 
 
 def _curve_memory(
-    kernel: Kernel, code: FieldCode, lookup: int, held: int, digit_bytes: int, scalar_bytes: int
+    kernel: Kernel,
+    code: FieldCode,
+    group: int,
+    lookup: int,
+    held: int,
+    digit_bytes: int,
+    scalar_bytes: int,
 ) -> int:
     """A bound on what `k_curve_memory` adds to the work area and the denominators. C checks it."""
     vector = kernel.isa.bits // 8
     scalars = max(vector, 8 * code.lanes) * -(-scalar_bytes // 8)
     slot = 4 * code.element_bytes + scalars + vector
     flags = max(64, code.lanes) + code.lanes * digit_bytes + vector
-    slots = group_size(code.element_bytes) * slot
+    slots = group * slot
     return slots + (4 + held) * code.element_bytes + lookup * vector + flags

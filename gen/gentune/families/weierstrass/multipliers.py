@@ -1,7 +1,7 @@
 """What each method of multiplying a point asks of a kernel."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from gentune.backends.backend import Pair
@@ -55,6 +55,12 @@ def ladder(curve: Curve, _: int) -> Multiplier:
 def generator_ladder(curve: Curve) -> Multiplier:
     chosen = choice(GENERATOR_METHOD, "curve/weierstrass/generator_by_ladder.h")
     return Multiplier([chosen], *ladder_work(curve.order.bit_length()))
+
+
+def as_point(method: Multiplier) -> Multiplier:
+    """For the generator, by a method for any point."""
+    chosen = choice(GENERATOR_METHOD, "curve/weierstrass/generator_by_point.h")
+    return replace(method, symbols=[*method.symbols, chosen])
 
 
 def window(curve: Curve, width: int) -> Multiplier:

@@ -19,15 +19,17 @@ class Scheme:
     comb: Comb | None = None  # without one, the ladder serves
     variable: Method = LADDER
     naf_width: int = 0  # of the generator's digits, if public scalars may have their own paths
+    is_small: bool = False  # then the variable base's method serves in the ladder's place
 
     def __str__(self) -> str:
-        return f"fixed base by {self.comb or 'ladder'}, variable base by {self.variable}"
+        plain = self.variable if self.is_small else LADDER
+        return f"fixed base by {self.comb or plain}, variable base by {self.variable}"
 
 
 def schemes(family: "Weierstrass", plan: Plan, kernels: Sequence[Kernel]) -> dict[Kernel, Scheme]:
     """Kernels of one back end share a table if they agree on it. Tables share the bytes evenly."""
     if not family.roles:
-        return dict.fromkeys(kernels, Scheme())
+        return dict.fromkeys(kernels, Scheme(is_small=plan.is_small))
     fixed = {kernel: method_for(family, plan, kernel, FIXED) for kernel in kernels}
     tables = {(kernel.backend, method) for kernel, method in fixed.items() if method != LADDER}
     bits = 8 * (plan.table_bytes // max(1, len(tables)))
@@ -36,7 +38,8 @@ def schemes(family: "Weierstrass", plan: Plan, kernels: Sequence[Kernel]) -> dic
             _comb(family, method, bits // kernel.backend.entry_bits(plan.target.field)),
             method_for(family, plan, kernel, VARIABLE),
             table_width(8 * plan.table_bytes // kernel.backend.entry_bits(plan.target.field))
-            * (kernel.lanes == 1),
+            * (kernel.lanes == 1 and not plan.is_small),
+            plan.is_small,
         )
         for kernel, method in fixed.items()
     }
@@ -52,6 +55,8 @@ def method_for(family: "Weierstrass", plan: Plan, kernel: Kernel, role: str) -> 
         )
     tuned = (methods[role] for methods in _own_first(family, plan, kernel) if role in methods)
     own = next(filter(family.allows, tuned), None)
+    if plan.is_small:
+        own = family.smallest_point_method() if role == VARIABLE else None
     if forced and role in family.methods[forced.name].roles:
         method = own if own and forced == Method(own.name) else forced
     elif role == FIXED:

@@ -1,0 +1,60 @@
+"""Bounds on a bundle's context and stack, which follow the kernels that a compiler builds."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from gentune.families.family import KernelSource
+from gentune.plan import Plan
+
+_HEADER_BYTES = 1536
+_HASHES = {"NAME_sha.h", "NAME_blake2s.h"}
+
+Bounds = list[tuple[list[str], int]]
+
+
+class Memory(NamedTuple):
+    """Each bound is a list of bytes, from the most down, with the conditions under which a kernel
+    that needs them is built. The last holds wherever no other does."""
+
+    header_bytes: int
+    context: Bounds
+    wipe: Bounds  # how deep optimised code leaves values on the stack
+
+
+def memory_of(
+    plan: Plan,
+    sources: Sequence[KernelSource],
+    conditions: Mapping[str, str],
+    reached: Collection[str],
+) -> Memory:
+    """`reached` are the symbols of the public functions."""
+    header = _HEADER_BYTES
+    if plan.is_small:  # pointers to the kernels that can be built together, and three more words
+        header = 64 * -(-(4 + sum(bool(x.kernel.isa.features) for x in sources)) // 8)
+    context = [(63 + header + x.memory_bytes, conditions[x.kernel.name]) for x in sources]
+    wipe = [(_depth(plan, x, reached), conditions[x.kernel.name]) for x in sources]
+    return Memory(header, _bounds(context), _bounds(wipe))
+
+
+def _depth(plan: Plan, source: KernelSource, reached: Collection[str]) -> int:
+    """Fitted to gcc and clang at -O1 to -O3 and -Os, with a margin. Where arithmetic is inlined,
+    spills grow with the words of an element and with the widest vector."""
+    isa, target = source.kernel.isa, plan.target
+    words = -(-target.field.degree // 64)
+    if not plan.is_small or not source.calls_arithmetic:
+        vector = isa.bits // 8 * (2 if isa.two_way_vector else 1)
+        return 3072 + 16 * words * max(16, vector) + source.array_bytes
+    frames = 12 * isa.word_bits + 64 * words * (1 + (isa.bits > 64))
+    hashing = 512 + 32 * words if _HASHES.intersection(reached) else 0
+    return -(-(frames + max(hashing, source.array_bytes + 128)) // 64) * 64
+
+
+def _bounds(needs: Sequence[tuple[int, str]]) -> Bounds:
+    conditions: dict[int, list[str]] = defaultdict(list)
+    seen: set[str] = set()
+    for size, condition in sorted(needs, key=lambda need: -need[0]):
+        if "1" not in seen and seen.isdisjoint([condition, *condition.split(" && ")]):
+            conditions[size].append(condition)
+            seen.add(condition)
+    return [(each, size) for size, each in conditions.items()]
