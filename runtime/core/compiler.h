@@ -131,6 +131,13 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 
 #define NAME_LOCAL static NAME_UNUSED
 
+/* For a loop that is inlined for speed, and of which the small profile has one copy. */
+#if NAME_PROFILE_SMALL
+#define NAME_SHARED NAME_LOCAL NAME_NOINLINE
+#else
+#define NAME_SHARED NAME_INLINE
+#endif
+
 /* Says what a function adds to the count of field operations, for a build that keeps one. */
 #ifndef NAME_COUNT
 #define NAME_COUNT(...) (void)0

@@ -129,7 +129,7 @@ NAME_INLINE void NAME_store_piece(uint8_t *out, uint64_t word, size_t bytes) {
 /* Big-endian words of 1 to 8 bytes. An odd width is two pieces that overlap. */
 #define NAME_PIECE(bytes) ((size_t)((bytes) >= 8 ? 8 : (bytes) >= 4 ? 4 : (bytes) >= 2 ? 2 : 1))
 
-NAME_INLINE uint64_t NAME_load_big(const uint8_t *in, size_t bytes) {
+NAME_SHARED uint64_t NAME_load_big(const uint8_t *in, size_t bytes) {
     if (NAME_PROFILE_SMALL) {
         return NAME_load_piece(in, bytes);
     }
@@ -138,7 +138,7 @@ NAME_INLINE uint64_t NAME_load_big(const uint8_t *in, size_t bytes) {
     return rest ? NAME_load_piece(in, NAME_PIECE(bytes)) << 8 * rest | low : low;
 }
 
-NAME_INLINE void NAME_store_big(uint8_t *out, uint64_t word, size_t bytes) {
+NAME_SHARED void NAME_store_big(uint8_t *out, uint64_t word, size_t bytes) {
     if (NAME_PROFILE_SMALL) {
         NAME_store_piece(out, word, bytes);
         return;

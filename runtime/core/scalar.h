@@ -43,7 +43,7 @@ NAME_INLINE NAME_limb NAME_multiply_add(NAME_limb x, NAME_limb y, NAME_limb z, N
 }
 
 /* Reads at most sizeof(NAME_scalar) big-endian bytes, without reducing them. */
-NAME_INLINE void NAME_scalar_read(NAME_scalar *r, const uint8_t *in, size_t bytes) {
+NAME_SHARED void NAME_scalar_read(NAME_scalar *r, const uint8_t *in, size_t bytes) {
     NAME_UNROLL
     for (size_t i = 0; i < NAME_LIMBS; i++) {
         const size_t width = NAME_MIN(sizeof(NAME_limb), bytes);
@@ -70,7 +70,7 @@ NAME_LOCAL void NAME_scalar_store(uint8_t *out, const NAME_scalar *a) {
 }
 
 /* r = a - order. Returns the borrow. */
-NAME_INLINE NAME_limb NAME_subtract_order(NAME_scalar *r, const NAME_scalar *a) {
+NAME_SHARED NAME_limb NAME_subtract_order(NAME_scalar *r, const NAME_scalar *a) {
     NAME_limb carry = 1;
     NAME_UNROLL
     for (size_t i = 0; i < NAME_LIMBS; i++) {
@@ -80,7 +80,7 @@ NAME_INLINE NAME_limb NAME_subtract_order(NAME_scalar *r, const NAME_scalar *a) 
 }
 
 /* a if the bit is 1, and b if it is 0. */
-NAME_INLINE void NAME_scalar_select(NAME_scalar *r, NAME_limb bit, const NAME_scalar *a,
+NAME_SHARED void NAME_scalar_select(NAME_scalar *r, NAME_limb bit, const NAME_scalar *a,
                                     const NAME_scalar *b) {
     const NAME_limb mask = NAME_limb_mask(bit);
     NAME_UNROLL
@@ -96,7 +96,7 @@ NAME_INLINE void NAME_scalar_settle(NAME_scalar *r, const NAME_scalar *a, NAME_l
 }
 
 /* 1 if a and b differ, otherwise 0. */
-NAME_INLINE uint32_t NAME_scalars_differ(const NAME_scalar *a, const NAME_scalar *b) {
+NAME_SHARED uint32_t NAME_scalars_differ(const NAME_scalar *a, const NAME_scalar *b) {
     NAME_limb any = 0;
     NAME_UNROLL
     for (size_t i = 0; i < NAME_LIMBS; i++) {
@@ -125,7 +125,7 @@ NAME_LOCAL void NAME_scalar_add(NAME_scalar *r, const NAME_scalar *a, const NAME
 }
 
 /* sum = (sum + digit * a) >> (`drop` limbs, 0 or 1). Returns the limb that goes above those. */
-NAME_INLINE NAME_limb NAME_add_multiple(NAME_scalar *sum, NAME_limb digit, const NAME_scalar *a,
+NAME_SHARED NAME_limb NAME_add_multiple(NAME_scalar *sum, NAME_limb digit, const NAME_scalar *a,
                                         size_t drop) {
     NAME_limb carry = 0;
     NAME_UNROLL

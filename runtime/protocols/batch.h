@@ -47,7 +47,7 @@ NAME_INLINE int NAME_batch_draw(const NAME_batch *batch, size_t item_bytes, NAME
 }
 
 /* Wipes the buffers. Returns 0 if the call stopped before its last batch was done. */
-NAME_INLINE int NAME_batch_close(const NAME_batch *batch) {
+NAME_SHARED int NAME_batch_close(const NAME_batch *batch) {
     NAME_wipe(batch->products, NAME_MIN(batch->n, NAME_BATCH_ITEMS) * NAME_BATCH_USE);
     return batch->at == batch->n;
 }

@@ -32,8 +32,8 @@ NAME_INLINE const uint8_t *NAME_item_at(const uint8_t *array, size_t bytes, size
 }
 
 /* These two go by words, of which the last may overlap, since gcc -O2 would keep to bytes. */
-NAME_INLINE uint32_t NAME_any_set(const uint8_t *bytes, size_t count) {
-    const size_t width = NAME_PIECE(count);
+NAME_SHARED uint32_t NAME_any_set(const uint8_t *bytes, size_t count) {
+    const size_t width = NAME_PROFILE_SMALL ? 1 : NAME_PIECE(count);
     uint64_t any = 0;
     NAME_UNROLL
     for (size_t i = 0; i < count; i += width) {
@@ -44,8 +44,8 @@ NAME_INLINE uint32_t NAME_any_set(const uint8_t *bytes, size_t count) {
     return NAME_is_nonzero(any);
 }
 
-NAME_INLINE void NAME_zero_rejected(uint8_t *out, size_t item_bytes, const uint8_t *ok, size_t n) {
-    const size_t width = NAME_PIECE(item_bytes);
+NAME_SHARED void NAME_zero_rejected(uint8_t *out, size_t item_bytes, const uint8_t *ok, size_t n) {
+    const size_t width = NAME_PROFILE_SMALL ? 1 : NAME_PIECE(item_bytes);
     for (size_t i = 0; i < n; i++, out += item_bytes) {
         const uint64_t mask = (uint64_t)(int64_t)(int32_t)NAME_opaque(0U - ok[i]);
         uint64_t last = 0;

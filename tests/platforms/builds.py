@@ -7,10 +7,11 @@ from pathlib import Path
 
 from gentune.backends.kernels import KERNELS
 from gentune.toolchain.compiler import find_compiler
-from support.paths import CURVE_FILES
+from support.paths import CURVE_FILES, ROOT
 from support.tools import gen_tune, need, run
 
 HERE = Path(__file__).parent
+LIBC = ROOT / "runtime" / "harness" / "libc"
 SMALL_CURVE = str(CURVE_FILES / "curve67.toml")
 TINY_CURVE = str(CURVE_FILES / "curve13.toml")
 TINY_FIELD = "0x11b"
@@ -53,7 +54,7 @@ def selftest(cc, folder, *link_flags):
 
 def bare_selftest(cc, folder, *link_flags):
     """The same over a tiny C library, with `selftest` for its entry."""
-    library = ["-ffreestanding", "-nostdlib", "-isystem", HERE / "libc", HERE / "libc" / "libc.c"]
+    library = ["-ffreestanding", "-nostdlib", "-isystem", LIBC, LIBC / "libc.c"]
     return selftest(cc, folder, "-Dmain=selftest", *library, *link_flags)
 
 

@@ -1,9 +1,14 @@
 """Refuses a request to time what this machine cannot time truly."""
 
+from collections.abc import Sequence
+
 from gentune.api.requests import Selecting
 from gentune.backends.kernels import Kernel, select_kernels
+from gentune.codegen.platform import best_first
+from gentune.codegen.selection import in_profile
 from gentune.errors import InputError
 from gentune.families.family import Family
+from gentune.plan import Plan
 from gentune.toolchain.machine import Machine
 
 
@@ -14,6 +19,21 @@ def timing_machine(machine: Machine) -> Machine:
             'Run on real hardware, here or with --runner "ssh HOST".',
         )
     return machine
+
+
+def built_kernels(machine: Machine, plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
+    """Of those that run, a small bundle builds only the best."""
+    if not plan.is_small:
+        return list(kernels)
+    narrow = best_first(kernels if plan.selection else in_profile(plan, kernels))
+    return [next(filter(machine.prefers, narrow), narrow[-1])]
+
+
+def simulated_kernels(machine: Machine, plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
+    """Unless they were named, only the one that takes single items: a batch would take minutes."""
+    if plan.selection:
+        return built_kernels(machine, plan, kernels)
+    return best_first(list(filter(machine.prefers, kernels)) or kernels)[:1]
 
 
 def timeable_kernels(

@@ -8,7 +8,8 @@ from gentune.families.family import KernelSource
 from gentune.plan import Plan
 
 _HEADER_BYTES = 1536
-_HASHES = {"NAME_sha.h", "NAME_blake2s.h"}
+# The stack that public functions take with these, on 32 bits and before what grows with the field.
+_FRAMES = {"NAME_inversion.h": 768, "NAME_sha.h": 768, "NAME_blake2s.h": 1856}
 
 Bounds = list[tuple[list[str], int]]
 
@@ -45,9 +46,10 @@ def _depth(plan: Plan, source: KernelSource, reached: Collection[str]) -> int:
     if not plan.is_small or not source.calls_arithmetic:
         vector = isa.bits // 8 * (2 if isa.two_way_vector else 1)
         return 3072 + 16 * words * max(16, vector) + source.array_bytes
-    frames = 12 * isa.word_bits + 64 * words * (1 + (isa.bits > 64))
-    hashing = 512 + 32 * words if _HASHES.intersection(reached) else 0
-    return -(-(frames + max(hashing, source.array_bytes + 128)) // 64) * 64
+    kernel = 640 + source.array_bytes + 96 * words * (isa.bits > 64)
+    protocols = (depth + 144 * words for name, depth in _FRAMES.items() if name in reached)
+    wider = (512 + 32 * words) * (isa.word_bits == 64)
+    return -(-(max([kernel, *protocols]) + wider) // 64) * 64
 
 
 def _bounds(needs: Sequence[tuple[int, str]]) -> Bounds:

@@ -14,7 +14,7 @@ from gentune.families.registry import family_of
 from gentune.formats.curves.record import target_to_record
 from gentune.formats.plan import read_entry
 from gentune.messages import Notify, ignore, quoted
-from gentune.plan import KernelPlan, Plan
+from gentune.plan import FIXED, KernelPlan, Plan
 from gentune.reference.target import Target
 
 
@@ -46,6 +46,9 @@ def _shipped(target: Target, cpu: str | None) -> dict[str, tuple[str, KernelPlan
                 if path.stem != target.name:  # it may name formulas that this target lacks
                     stored = stored | {"inline": None, "variants": {}}
                 entry = replace(read_entry(target, name, stored), is_shipped=True)
+                if entry.is_simulated:  # a comb of its own would take bytes from the others'
+                    methods = {role: x for role, x in entry.methods.items() if role != FIXED}
+                    entry = replace(entry, methods=methods)
                 kept = entry if path.stem == target.name else borrowed(entry, target)
                 if target.curve or not representation(target.field, entry.choices).changes_basis:
                     found[name] = source, kept

@@ -1,11 +1,13 @@
 """Puts nodes in the order in which they will run."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from gentune.ir.graph import Nodes
 from gentune.ir.program import Call, Place, Value
+
+_WINDOW = 40
 
 
 class Output(NamedTuple):
@@ -97,6 +99,31 @@ def behind_products(nodes: Nodes, products: Collection[Value]) -> list[Value]:
     done: set[Value] = set()
     order = [*sorted(due, key=due.__getitem__), *nodes]
     return [x for value in order if value not in done for x in pending(nodes, value, done)]
+
+
+def interleaved(
+    nodes: Nodes, order: Sequence[Value], latency: Callable[[Value], int]
+) -> list[Value]:
+    """For a core that issues in order, one instruction a cycle, and waits for any operand that is
+    not ready. Of the values that need not wait, it takes the one with the longest way to go."""
+    way: dict[Value, int] = defaultdict(int)
+    for value in reversed(order):
+        way[value] += latency(value)
+        for operand in nodes[value].operands:
+            way[operand] = max(way[operand], way[value])
+    waiting, ready_at, now = list(order), dict[Value, int](), 0
+
+    def start(value: Value) -> int:
+        return max([now, *(ready_at[x] for x in nodes[value].operands)])
+
+    while waiting:
+        # Looking further ahead would keep more values than there are registers.
+        near = [x for x in waiting[:_WINDOW] if all(y in ready_at for y in nodes[x].operands)]
+        value = min(near, key=lambda x: (start(x), -way[x]))
+        waiting.remove(value)
+        ready_at[value] = start(value) + latency(value)
+        now = start(value) + bool(nodes[value].operands)
+    return list(ready_at)
 
 
 def after_last_reads(

@@ -18,20 +18,21 @@ CPUS = (
 
 class Core(NamedTuple):
     name: str
+    architecture: str
+    elf_machine: str
     flags: str  # for clang
-    unit: str  # what its figures count
-    has_pmull: bool = False
+    unit: str = "cycles"  # what its figures count
 
 
+_M4 = "--target=thumbv7em-none-eabi -mcpu=cortex-m4 -mfloat-abi=softfp -mfpu=fpv4-sp-d16"
+_RV64 = "--target=riscv64-unknown-elf -march=rv64gc -mno-relax"
 CORES = {
     core.name: core
     for core in (
+        Core("cortex-m4", "32-bit Arm, in Thumb", "EM_ARM", _M4),
+        Core("rv64", "RISC-V", "EM_RISCV", _RV64, "instructions"),
         Core(
-            "cortex-m4",
-            "--target=thumbv7em-none-eabi -mcpu=cortex-m4 -mfloat-abi=softfp -mfpu=fpv4-sp-d16",
-            "cycles",
+            "cortex-a55", "64-bit Arm", "EM_AARCH64", "--target=aarch64-none-elf -march=armv8-a+aes"
         ),
-        Core("rv64", "--target=riscv64-unknown-elf -march=rv64gc -mno-relax", "instructions"),
-        Core("cortex-a55", "--target=aarch64-none-elf -march=armv8-a", "cycles", has_pmull=True),
     )
 }

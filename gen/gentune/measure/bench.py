@@ -7,7 +7,7 @@ from itertools import chain, islice
 from gentune.backends.kernels import Kernel
 from gentune.codegen.bundle import Bundle, Options, make_bundle
 from gentune.families.registry import ALL_OPERATIONS, family_of, select_operations
-from gentune.measure.candidates import BATCH, Candidate, Setup, bundle_candidates, field_items
+from gentune.measure.candidates import BATCH, Candidate, Setup, bundle_candidates, field_items, race
 from gentune.measure.limits import KernelNote, race_with_limits
 from gentune.measure.papers import Overview, PaperRow, genus2_row, gls254_rows
 from gentune.measure.peers.peer import CURVE_OPERATIONS, FIELD_OPERATIONS
@@ -16,6 +16,7 @@ from gentune.measure.results import Figure
 from gentune.measure.routing import Route, compare_routes, routed_operations
 from gentune.plan import LADDER, Plan
 from gentune.reference.target import Target
+from gentune.toolchain.simulation.machine import Simulator
 from gentune.toolchain.workloads import Workload, build_bundles
 
 _GROUP = ("mul", "ecdh", "verify", "verify_vartime", "mulgen", "sign", "hash", "add", "validate")
@@ -38,6 +39,7 @@ class Benchmark:
     papers: list[PaperRow]
     overview: Overview | None = None
     plan: str | None = None  # its name, if it raced with others for the target
+    simulated: str | None = None  # what was counted, if nothing was timed
 
 
 def usual_operations(target: Target) -> list[str]:
@@ -55,6 +57,9 @@ def benchmarks(
 ) -> list[Benchmark]:
     """Of one or more plans for a target, by name. They share a harness, and all take one race."""
     first = next(iter(setups.values()))
+    if isinstance(machine := first.harness.machine, Simulator):
+        named = ((name if len(setups) > 1 else None, each) for name, each in setups.items())
+        return [_simulated(*each, machine, f"counted{i}") for i, each in enumerate(named)]
     harness, target = first.harness, first.plan.target
     operations = usual_operations(target)
     has_blocks = "block_mul" in operations
@@ -96,6 +101,20 @@ def benchmarks(
     return found
 
 
+def _simulated(name: str | None, setup: Setup, machine: Simulator, prefix: str) -> Benchmark:
+    """One item at a time, with no peers: those run only on real CPUs."""
+    harness, plan, kernels, _ = setup
+    operations = [op for op in usual_operations(plan.target) if op in plan.ops or not plan.ops]
+    bundle = make_bundle(plan, Options(prefix, kernels, operations := operations or list(plan.ops)))
+    workloads = [Workload(op, None, 1) for op in operations]
+    figures = race(
+        harness, bundle_candidates(harness, bundle, workloads, str(plan.method or "")), 0
+    )
+    notes = [KernelNote(x.kernel.name, x.description) for x in bundle.kernels]
+    named = plan.target.name, machine.cpu, machine.compiler.identity
+    return Benchmark(*named, notes, figures, [], [], None, name, machine.core.unit)
+
+
 def _candidates(
     setup: Setup, bundle: Bundle, counts: Sequence[int], with_ladder: bool
 ) -> list[Candidate]:
@@ -128,4 +147,8 @@ def _beside_the_ladder(plan: Plan, kernel: Kernel) -> Sequence[str]:
     methods = {
         each for role in family.roles for each in family.method_candidates(plan, kernel, role)
     }
-    return family.benchmarks if family.allows(LADDER) and methods - {LADDER} else ()
+    return (
+        family.benchmarks
+        if family.allows(LADDER) and not plan.is_small and methods - {LADDER}
+        else ()
+    )

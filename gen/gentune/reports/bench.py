@@ -44,7 +44,8 @@ def print_benchmarks(race: Sequence[Benchmark]) -> None:
     for benchmark in race:
         _print_benchmark(benchmark)
     if len(race) > 1:
-        title = f"Cycles an item, and the speed against {printable(race[0].plan or '')}"
+        unit = f"Simulated {race[0].simulated}" if race[0].simulated else "Cycles"
+        title = f"{unit} an item, and the speed against {printable(race[0].plan or '')}"
         print_sheet(Sheet(title, list(_side_by_side(race)), ("operation", "on")))
     if any(figure.timing.is_noisy for benchmark in race for figure in benchmark.figures):
         print(NOISY_KEY, end="\n\n")
@@ -93,6 +94,9 @@ def print_overview(benchmarks: Sequence[Benchmark]) -> None:
 
 def _row(benchmark: Benchmark, figure: Figure) -> dict[str, str]:
     share = _share_of_limit(benchmark, figure)
+    if benchmark.simulated:
+        counted = {f"simulated {benchmark.simulated}": f"{figure.cycles:,.0f}"}
+        return {"operation": figure.operation, "on": figure.implementation, **counted}
     return {
         "operation": f"{figure.operation} ({figure.method})" if figure.method else figure.operation,
         "on": figure.implementation,

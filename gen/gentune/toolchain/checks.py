@@ -9,6 +9,7 @@ from gentune.toolchain.constant_time import memory_sanitizer, valgrind
 from gentune.toolchain.divisions import ARCHITECTURES, Division, cross_compiler, scan
 from gentune.toolchain.machine import Machine
 from gentune.toolchain.selftest import bundle_kernels, run_selftest
+from gentune.toolchain.simulation.machine import Simulator
 from gentune.toolchain.verdicts import Check, Outcome, Unavailable, Verdict
 
 _CHECKERS = {"valgrind": valgrind, "msan": memory_sanitizer}  # the better one first
@@ -31,7 +32,12 @@ def check_bundle(
     for name in absent:
         reason = "this compiler or CPU lacks its instructions"
         yield Verdict(Check.ANSWERS, Outcome.LEFT_OUT, name, reason=reason)
-    yield from _secrets(bundle, machine, running, skip, notify)
+    if isinstance(machine, Simulator):
+        from gentune.toolchain.simulation import traces
+
+        yield from traces.verdicts(bundle, machine, notify)
+    else:
+        yield from _secrets(bundle, machine, running, skip, notify)
     for name in absent:
         yield Verdict(Check.SECRETS, Outcome.LEFT_OUT, name, reason="it does not run here")
     if "divisions" in skip:

@@ -28,6 +28,7 @@ class Compiler:
     version: str
     link_flags: tuple[str, ...] = ()
     uses_cache: bool = True
+    support_flags: tuple[str, ...] = ()  # that find a C library, and are no part of its identity
 
     @property
     def level(self) -> tuple[str, ...]:
@@ -83,13 +84,14 @@ class Compiler:
         """More than the identity: a compiler or a wrapper can change under one version line."""
         names = (shutil.which(word) or word.removeprefix("@") for word in self.command)
         files = [path.stat() for path in map(Path, names) if os.path.isfile(path)]  # noqa: PTH113
-        setting = [self.identity, *(f"{file.st_size} {file.st_mtime_ns}" for file in files)]
+        setting = [self.identity, *self.support_flags]
+        setting += (f"{file.st_size} {file.st_mtime_ns}" for file in files)
         if "native" in self.identity:
             setting.append(f"{archspec.cpu.host()} {archspec.cpu.brand_string()}")
         return setting + [os.environ.get(name, "") for name in _ENVIRONMENT]
 
     def _run(self, arguments: Sequence[str]) -> None:
-        done = run([*self.command, *arguments])
+        done = run([*self.command, *self.support_flags, *arguments])
         if done.returncode:
             messages = "\n".join(done.stderr.strip().splitlines()[:12])
             raise ToolError(

@@ -74,9 +74,7 @@ def scan(bundle: Path, compiler: Compiler, architecture: str) -> list[str]:
     """
     _require_control(compiler)
     with temporary_directory({}) as folder:
-        sources, flags = sorted(bundle.glob("*.c")), [*_LISTING, f"-I{bundle.absolute()}"]
-        if bundle / f"{bundle_prefix(bundle)}.c" not in sources:
-            sources.append(_instantiated(bundle, folder))
+        sources, flags = library_sources(bundle, folder), [*_LISTING, f"-I{bundle.absolute()}"]
         listings = compiler.assembly(sources, flags)
     found = [
         f"{source.stem}: {place}"
@@ -108,6 +106,13 @@ def _require_control(compiler: Compiler) -> None:
     with temporary_directory({"control.c": _CONTROL}) as folder:
         if not any(divisions_in(*compiler.assembly([folder / "control.c"], _LISTING))):
             raise Unavailable("a division that was planted as a control is not seen in its listing")
+
+
+def library_sources(bundle: Path, folder: Path) -> list[Path]:
+    """For a single header, one that is written to the folder."""
+    sources = sorted(bundle.glob("*.c"))
+    is_whole = bundle / f"{bundle_prefix(bundle)}.c" in sources
+    return sources if is_whole else [*sources, _instantiated(bundle, folder)]
 
 
 def _instantiated(bundle: Path, folder: Path) -> Path:

@@ -37,10 +37,15 @@ class Machine:
     compiler: Compiler
     runner: Runner = field(default_factory=Runner)
 
+    @property
+    def identification(self) -> str:
+        """The C that says what machine it is."""
+        return runtime("harness/identify.h")
+
     @cached_property
     def facts(self) -> Facts:
         """What a small program finds out where it runs; see templates/harness/probe.c.j2."""
-        files = support_headers() | {"identify.h": runtime("harness/identify.h")}
+        files = support_headers() | {"identify.h": self.identification}
         kernels = {k: default_test(k, ALL_KERNELS.values()) for k in ALL_KERNELS.values()}
         files["probe.c"] = render("harness/probe.c.j2", kernels=kernels)
         with temporary_directory(files) as home:

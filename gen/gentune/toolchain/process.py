@@ -38,7 +38,7 @@ def run(
     env: Mapping[str, str] | None = None,
 ) -> "subprocess.CompletedProcess[str]":
     """`seconds` is how long the program is meant to take, if that is long."""
-    limit, name = min(_patience() + 2 * seconds, _LONGEST_WAIT), Path(command[0]).name
+    limit, name = min(patience() + 2 * seconds, _LONGEST_WAIT), Path(command[0]).name
     pipe = subprocess.PIPE
     try:
         process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env)
@@ -74,7 +74,7 @@ def _kill_tree(pid: int) -> None:
         parent.kill()
 
 
-def _patience() -> float:
+def patience() -> float:
     text = os.environ.get("GENTUNE_TIMEOUT") or _USUAL_PATIENCE
     with suppress(ValueError):
         if float(text) > 0:

@@ -50,11 +50,15 @@ class Harness:
         sources = (data_folder("runtime") / "harness/timing").glob("*.[ch]")
         timing = {path.name: path.read_text("utf-8") for path in sources}
         put_files(folder, support_headers() | timing)
-        uncached, start = replace(machine.compiler, uses_cache=False), time.monotonic()
+        self._timer = self._build_timer()
+
+    def _build_timer(self) -> list[Path]:
+        uncached, start = replace(self.machine.compiler, uses_cache=False), time.monotonic()
         # Its chain of additions takes one cycle each only when optimised, whatever --cc asks for.
-        self._timer = uncached.compile([folder / "timing.c"], folder, ["-O2"])
+        timer = uncached.compile([self.folder / "timing.c"], self.folder, ["-O2"])
         # A first run also loads the compiler, so the estimate is capped.
         self.slowness = min(6, max(0.4, (time.monotonic() - start) / _USUAL_TIMER_SECONDS))
+        return timer
 
     def compile(self, sources: Sequence[str]) -> list[Path]:
         """Objects for C texts. What those include must never change."""
@@ -90,6 +94,9 @@ class Harness:
         main.write_text(extra_source + render("harness/timing/race.c.j2", cases=cases, **values))
         inputs = [main, *self._timer, *dict.fromkeys(objects)]
         program = self.machine.compiler.link(inputs, self.folder / "race", libraries)
+        return self._runs(program, cases, seconds)
+
+    def _runs(self, program: Path, cases: Sequence[Case], seconds: float) -> Iterator[list[Timing]]:
         while True:
             yield self._run(program, cases, seconds)
 
@@ -102,12 +109,15 @@ class Harness:
             raise ToolError("a timing program's output was cut short.", "Check the runner.")
         for case, line in zip(cases, lines, strict=True):
             if line == "wrong":
-                raise ToolError(
-                    f"{case.label} gave a wrong result, so nothing was timed or written.",
-                    f"Try another compiler than {self.machine.compiler.version}, and report this.",
-                )
+                raise self._wrong(case)
             timings.append(Timing(*map(float, line.split())))
         return timings
+
+    def _wrong(self, case: Case) -> ToolError:
+        return ToolError(
+            f"{case.label} gave a wrong result, so nothing was timed or written.",
+            f"Try another compiler than {self.machine.compiler.version}, and report this.",
+        )
 
 
 def digest(*texts: str) -> str:

@@ -14,6 +14,7 @@ class Check(Enum):
     ANSWERS = "known answers"
     SECRETS = "branches and addresses"
     DIVISIONS = "divisions"
+    STACK = "stack"
 
 
 class Outcome(Enum):

@@ -7,19 +7,31 @@
 #define K_VECTORS ((K_WORDS + K_SPAN - 1) / K_SPAN)
 #define K_VECTOR_WORDS (K_LANES * K_SPAN)
 
-#if NAME_PROFILE_SMALL
-#define K_UNROLLED
-#elif defined(__clang__)
+#if defined(__clang__)
 #define K_UNROLLED _Pragma("unroll")
 #elif defined(__GNUC__) && __GNUC__ >= 8
 #define K_UNROLLED _Pragma("GCC unroll 16")
 #else
 #define K_UNROLLED
 #endif
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is being declared */
-#define K_EACH(i, count) K_UNROLLED for (size_t i = 0; i < (count); i++)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is being declared */
+#define K_LOOP(i, count) for (size_t i = 0; i < (count); i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Pins emit no instruction. A step cannot be regrouped, and a fence also keeps its place. */
+/* The small profile unrolls only what every formula runs, and only on few words. */
+#if NAME_PROFILE_SMALL
+#define K_EACH K_LOOP
+#else
+#define K_EACH(i, count) K_UNROLLED K_LOOP(i, count)
+#endif
+#if K_VECTORS <= 4
+#define K_EACH_VECTOR(i) K_UNROLLED K_LOOP(i, K_VECTORS)
+#else
+#define K_EACH_VECTOR(i) K_EACH(i, K_VECTORS)
+#endif
+
+/* Pins emit no instruction. A step cannot be regrouped; one in order also keeps its turn among
+ * such, and a fence among loads and stores too. */
 #if NAME_HAS_ASM && defined(K_REGISTER) && !defined(NAME_NO_PINS)
 #define K_STEP(r, x)                                                                               \
     r = x;                                                                                         \
@@ -27,7 +39,11 @@
 #define K_FENCE(r, x)                                                                              \
     r = x;                                                                                         \
     __asm__ __volatile__("" : K_REGISTER(r) : : "memory")
+#define K_IN_ORDER(r, x)                                                                           \
+    r = x;                                                                                         \
+    __asm__ __volatile__("" : K_REGISTER(r))
 #else
+#define K_IN_ORDER(r, x) r = x
 #define K_STEP(r, x) r = x
 #define K_FENCE(r, x) r = x
 #endif
@@ -50,6 +66,9 @@ K_INLINE k_mask k_mask_of_bits(k_vector bits) {
 #if NAME_HAS_ASM && defined(K_REGISTER) && !defined(NAME_NO_PINS)
     __asm__("" : K_REGISTER(bits));
     return k_subtract(k_zero(), bits);
+#elif defined(k_pair_product)
+    /* clang 14 crashes at -O1 on Armv7 if this goes through a volatile of 64 bits. */
+    return k_subtract(k_zero(), (k_vector)NAME_opaque((uint32_t)bits));
 #elif defined(_MSC_VER) && !NAME_HAS_ASM
     /* Its vectors are unions, which C++ cannot copy from a volatile. */
     const volatile uint64_t hidden = 0;
@@ -92,7 +111,12 @@ K_INLINE k_vector k_broadcast(const uint64_t *words, size_t i) {
 }
 
 K_INLINE void k_base_copy(k_base_element *r, const k_base_element *a) {
-    K_EACH(i, K_VECTORS) { r->v[i] = a->v[i]; }
+    K_EACH(i, K_VECTORS) {
+        r->v[i] = a->v[i];
+#if NAME_PROFILE_SMALL
+        NAME_KEEP_LOOP();
+#endif
+    }
 }
 
 K_INLINE void k_base_set(k_base_element *r, const uint64_t *words) {
@@ -100,13 +124,13 @@ K_INLINE void k_base_set(k_base_element *r, const uint64_t *words) {
 }
 
 K_INLINE void k_base_add(k_base_element *r, const k_base_element *a, const k_base_element *b) {
-    K_EACH(i, K_VECTORS) { r->v[i] = k_xor(a->v[i], b->v[i]); }
+    K_EACH_VECTOR(i) { r->v[i] = k_xor(a->v[i], b->v[i]); }
 }
 
 /* a where the mask is set, and b elsewhere. */
 K_INLINE void k_base_select(k_base_element *r, k_mask mask, const k_base_element *a,
                             const k_base_element *b) {
-    K_EACH(i, K_VECTORS) { r->v[i] = k_xor(b->v[i], k_and(mask, k_xor(a->v[i], b->v[i]))); }
+    K_EACH_VECTOR(i) { r->v[i] = k_xor(b->v[i], k_and(mask, k_xor(a->v[i], b->v[i]))); }
 }
 
 #define K_LOW_HALF (((uint64_t)1 << K_WORD_BITS / 2) - 1)

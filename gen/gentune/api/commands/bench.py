@@ -1,33 +1,41 @@
 """The command `bench`."""
 
 import shlex
+from dataclasses import replace
 
 from gentune.api.console import notify
-from gentune.api.plans import load_target_or_plan, with_methods
+from gentune.api.plans import load_target_or_plan, with_methods, with_profile
 from gentune.api.requests import Bench
-from gentune.api.timing import timeable_kernels, timing_machine
+from gentune.api.timing import built_kernels, simulated_kernels, timeable_kernels, timing_machine
 from gentune.backends.kernels import Kernel
+from gentune.errors import InputError
 from gentune.families.registry import family_of
 from gentune.formats.shipped import complete_plan
 from gentune.measure.bench import benchmarks
 from gentune.measure.candidates import Setup
 from gentune.plan import Plan, same_target
 from gentune.reports.bench import print_benchmarks, print_json, print_overview
-from gentune.toolchain.machine import find_machine
-from gentune.toolchain.race import Harness
+from gentune.toolchain.simulation.machine import chosen_machine, harness_for
 from gentune.toolchain.temporary import temporary_directory
 
 
 def bench(request: Bench) -> None:
     plans = [load_target_or_plan(text) for text in request.targets]
-    machine = timing_machine(find_machine(request.cc, request.runner))
+    if request.simulate and (request.routing or request.scaling):
+        raise InputError(
+            "--simulate counts one item, and --routing and --scaling many.", "Drop one."
+        )
+    machine = timing_machine(chosen_machine(request.cc, request.runner, request.simulate))
     again = ["gen-tune", "bench", *request.targets, "--isa", ",".join(request.isa)]
     timeable = [
         timeable_kernels(machine, request, family_of(p.target), shlex.join(again)) for p in plans
     ]
     groups: list[dict[str, tuple[Plan, list[Kernel]]]] = []
     for name, given, kernels in zip(request.targets, plans, timeable, strict=True):
-        plan = complete_plan(with_methods(given, request), kernels, notify=notify)
+        plan = with_methods(with_profile(given, request.profile), request)
+        choose = simulated_kernels if request.simulate else built_kernels
+        kernels = choose(machine, replace(plan, selection=()), kernels)
+        plan = complete_plan(plan, kernels, notify=notify)
         alike = (g for g in groups if same_target(next(iter(g.values()))[0].target, plan.target))
         if not (group := next((each for each in alike if name not in each), {})):
             groups.append(group)
@@ -35,7 +43,7 @@ def bench(request: Bench) -> None:
     every = []
     for group in groups:
         with temporary_directory({}) as folder:
-            harness = Harness(machine, folder)
+            harness = harness_for(machine, folder)
             setups = {name: Setup(harness, *each, notify) for name, each in group.items()}
             found = benchmarks(setups, request.seconds, request.routing, request.scaling)
         every += found

@@ -3,14 +3,14 @@
 from gentune.api import requests
 from gentune.api.console import notify
 from gentune.toolchain.checks import check_bundle, require_passed
-from gentune.toolchain.machine import find_machine
 from gentune.toolchain.selftest import bundle_kernels
+from gentune.toolchain.simulation.machine import chosen_machine
 from gentune.toolchain.verdicts import Check, Outcome, Verdict
 
 
 def check(arguments: requests.Check) -> None:
     bundle_kernels(arguments.folder)  # a wrong folder is named before a missing compiler
-    machine = find_machine(arguments.cc, arguments.runner)
+    machine = chosen_machine(arguments.cc, arguments.runner, arguments.simulate)
     verdicts = []
     for verdict in check_bundle(arguments.folder, machine, arguments.skip, arguments.cross, notify):
         verdicts.append(verdict)
@@ -22,7 +22,7 @@ def _line(verdict: Verdict) -> str:
     kernel = f"{verdict.kernel}: " if verdict.kernel else ""
     places = ", ".join(verdict.architectures)
     match verdict.check, verdict.outcome:
-        case _, Outcome.FAILED:
+        case (_, Outcome.FAILED) | (Check.STACK, _):
             return verdict.reason
         case Check.ANSWERS, Outcome.PASSED:
             return f"{kernel}passed the known answers"

@@ -18,7 +18,7 @@ from gentune.api.requests import (
     DEFAULT_BUDGET,
     Tune,
 )
-from gentune.api.timing import timeable_kernels
+from gentune.api.timing import built_kernels, simulated_kernels, timeable_kernels
 from gentune.backends.kernels import Kernel
 from gentune.codegen.bundle import Options, make_bundle
 from gentune.codegen.folder import Folder, write_file
@@ -28,18 +28,19 @@ from gentune.errors import InputError, ToolError
 from gentune.families.registry import family_of
 from gentune.formats.shipped import complete_plan
 from gentune.formats.strategy import forced_steps, with_strategy
+from gentune.isa.cpus import CORES
 from gentune.measure.jobs import folder_names
 from gentune.measure.tuning import TuneTarget, run_on, selftest_on
 from gentune.plan import Plan
 from gentune.reports.ranking import ranking_files
 from gentune.reports.summary import COLUMNS, print_summary, summary_json
-from gentune.search import tuner
+from gentune.search import simulated, tuner
 from gentune.search.cache import Measurements
 from gentune.search.session import Deadline, Exhaustive, Session
 from gentune.search.tuner import Outcome
-from gentune.toolchain.machine import Machine, find_machine
-from gentune.toolchain.race import Harness
+from gentune.toolchain.machine import Machine
 from gentune.toolchain.selftest import run_selftest
+from gentune.toolchain.simulation.machine import chosen_machine, harness_for
 from gentune.toolchain.temporary import temporary_directory
 
 _RANKING = "ranking"
@@ -71,22 +72,25 @@ def tune(request: Tune) -> None:
         command, output = shlex.join(words), shlex.join(["-o", str(request.output)])
         measure, estimate = f"{command} {output}", f"{command} --estimate {output}"
         timed = timeable_kernels(machine, request, family_of(given.target), measure, estimate)
-        timed = selected(given, timed)
+        choose = simulated_kernels if request.simulate else built_kernels
+        timed = choose(machine, given, selected(given, timed))
         folder = _checked_folder(request, request.output, prefix, given, timed)
         notify(f"tuning {given.target.name} on {machine.cpu} with {machine.compiler.version}")
         with temporary_directory({}) as home, progress() as report:
-            harness, cache = Harness(machine, home), Measurements(machine, notify)
+            harness, cache = harness_for(machine, home), Measurements(machine, notify)
             session = Session(harness, cache, report, exhaustive, forced)
-            outcome = tuner.tune(session, given, timed, deadline, prefix)
+            if request.simulate:
+                outcome = simulated.tune(session, given, timed, deadline, request.simulate)
+            else:
+                outcome = tuner.tune(session, given, timed, deadline, prefix)
     _deliver(folder, prefix, outcome, machine.cpu if machine else "", partial(_selftest, machine))
 
 
 def _tune_on_cluster(request: Tune, job: TuneTarget) -> None:
     """A bundle for each model of machine, which one of its hosts tunes and one tests."""
-    if request.estimate:
-        raise InputError(
-            "--scheduler times on its workers, and --estimate times none.", "Drop one."
-        )
+    if request.estimate or request.simulate:
+        other = "--estimate" if request.estimate else "--simulate"
+        raise InputError(f"--scheduler times on its workers, and {other} times none.", "Drop one.")
     kernels = family_of(job.given.target).select_kernels(request.isa, request.backend)
     with open_lab(request) as lab:
         folders = {
@@ -130,6 +134,10 @@ def _deliver(
         print_summary(outcome)
     origin = "estimated by the cost model, not timed"
     lines = [f"timed {len(outcome.rows):,} candidates" if outcome.leading else origin]
+    if core := next(
+        (plan.kernels[x].measured_on for x in outcome.leading if plan.kernels[x].is_simulated), None
+    ):
+        lines = [f"counted the {CORES[core].unit} of {len(outcome.rows):,} candidates on {cpu}"]
     lines[0] += f"; the self-test passed on {', '.join(passed)}" if passed else ""
     if untested := [kernel.name for kernel in kernels if kernel.name not in passed]:
         lines.append(f"not self-tested, as they cannot run here: {', '.join(untested)}")
@@ -141,9 +149,9 @@ def _deliver(
 def _machine(request: Tune) -> Machine | None:
     """An estimate needs none, unless a runner was asked for."""
     try:
-        return find_machine(request.cc, request.runner)
+        return chosen_machine(request.cc, request.runner, request.simulate)
     except ToolError as failure:
-        if request.runner or not request.estimate:
+        if request.runner or request.simulate or not request.estimate:
             raise
         notify(f"warning: the bundle cannot be self-tested: {failure}")
         return None

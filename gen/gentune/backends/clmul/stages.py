@@ -13,7 +13,7 @@ from gentune.backends.clmul.words import PRODUCT_WORDS
 from gentune.ir.allocate import Policy, allocate
 from gentune.ir.graph import Nodes
 from gentune.ir.program import Place, Program, Value, census
-from gentune.ir.schedule import Output, Step, on_demand, pending, placed
+from gentune.ir.schedule import Group, Output, Step, on_demand, pending, placed
 
 PAIRS = "p"  # the array, which also takes what one stage hands to a later one
 
@@ -83,12 +83,10 @@ def _rounds(nodes: Nodes, words: Collection[Value]) -> list[list[tuple[Value, ..
     return [list(rounds[i]) for i in sorted(rounds)]
 
 
-def _orders(nodes: Nodes, outputs: Sequence[Output]) -> list[Sequence[Step]]:
+def _orders(nodes: Nodes, outputs: Sequence[Output]) -> list[Group]:
     """Each value when an output needs it, from either end; or all as they were made."""
-    stores = defaultdict(list)
-    for output in outputs:
-        stores[output.value].append(output)
-    as_made = [step for value in sorted({*nodes, *stores}) for step in (value, *stores[value])]
-    demanded = (on_demand(nodes, [each])[0] for each in (outputs, outputs[::-1]))
-    made = [step for step in as_made if isinstance(step, Output) or step in nodes]
-    return [*(list(each) for each in demanded), made]  # type: ignore[arg-type]
+    made: list[Step] = []
+    for value in sorted({*nodes, *(output.value for output in outputs)}):
+        made += [value] * (value in nodes)
+        made += (output for output in outputs if output.value == value)
+    return [*on_demand(nodes, [outputs]), *on_demand(nodes, [outputs[::-1]]), made]

@@ -8,11 +8,12 @@ from gentune.backends.clmul.meanings import meanings
 from gentune.ir.allocate import Policy, allocate
 from gentune.ir.graph import ZERO, Algebra, Graph, Nodes
 from gentune.ir.program import Place, Program, Value
-from gentune.ir.schedule import Step, behind_products, placed
+from gentune.ir.schedule import Step, behind_products, interleaved, placed
 
 STORED_BITS = 64  # of the words of constants, and of the tables that all kernels share
 PRODUCT_WORDS = ("product_low", "product_high")
 SPLAT = "splat"  # the buffer whose item n is the constant with n in every word
+_LATENCIES = (2, 3)  # on a Cortex-A55: of most instructions, and of a product
 _SHUFFLES = ("straddle", "swap_words", "low", "high")
 
 
@@ -78,9 +79,13 @@ class Computation:
             if not node.operands
         }
 
-    @cached_property
-    def program(self) -> Program:
+    def program(self, is_interleaved: bool = False) -> Program:
         """Stores come last, so that the result may be an operand."""
-        steps = [value for value in self.order if self.nodes[value].operands]
+
+        def latency(value: Value) -> int:
+            return _LATENCIES[value in self.products] if self.nodes[value].operands else 0
+
+        order = interleaved(self.nodes, self.order, latency) if is_interleaved else self.order
+        steps = [value for value in order if self.nodes[value].operands]
         group: list[Step] = [*steps, *placed(self.results, Place("r"))]
         return allocate(self.nodes, [group], self.memory, Policy())

@@ -62,14 +62,13 @@ class Writer:
         def is_right(result: list[int], *operands: int) -> bool:
             return max(result) >> self.bits == 0 and self._element(result) == expected(*operands)
 
-        stages = stages_of(computation, self.isa)
+        stages = stages_of(computation, self.isa, self.recipe.order == "interleaved")
         self._check(computation, stages, self.bits, is_right)
         words = max(extent(stage.program, PAIRS) for stage in stages)
         self.array_bytes = max(self.array_bytes, words * self.isa.bits // 8)
         if stages[1:] and self.isa.assembler and thumb.frame_words(stages) <= thumb.MOST_WORDS:
             return textwrap.indent(thumb.body(computation, stages, self.products_a_round), "    ")
-        is_pinned = self.recipe.order != "compiler"
-        return _function_body(stages, self.isa.product * is_pinned, two_way, self.double)
+        return _function_body(stages, self.recipe.order, two_way, self.double)
 
     def mul(self, two_way: bool = False) -> str:
         return self._body(
@@ -105,9 +104,9 @@ class Writer:
         return _function_body(stages)
 
 
-def stages_of(computation: Computation, isa: Isa) -> Stages:
+def stages_of(computation: Computation, isa: Isa, is_interleaved: bool = False) -> Stages:
     if isa.product != "pair_product" or not computation.products:
-        return [Stage(computation.program)]
+        return [Stage(computation.program(is_interleaved))]
     if isa.assembler:
         return thumb.stages(computation)
     return staged(computation.nodes, computation.results, computation.memory, lambda _: Policy())
@@ -147,11 +146,10 @@ def _check(
 
 
 def _function_body(
-    stages: Stages, fence: str = "", two_way: bool = False, double: bool = False
+    stages: Stages, order: str = "compiler", two_way: bool = False, double: bool = False
 ) -> str:
-    """With a `fence`, instructions are pinned, and those of that operation also keep their places.
+    """With `two_way`, it runs on double vectors, whose other half has the operands a2, b2 and r2.
 
-    With `two_way`, it runs on double vectors, whose other half has the operands a2, b2 and r2.
     With `double`, the operands are double vectors themselves.
     """
     k = "k_two_way_" if two_way or double else "k_"
@@ -172,8 +170,10 @@ def _function_body(
         call = f"{k}{op}({{sources}}{', {detail}' * (detail is not None)})"
         if op.startswith("xor_"):
             call = f"k_xor({{0}}, k_{op.removeprefix('xor_')}({{1}}, {{detail}}))"
-        pin = "K_FENCE" if op == fence else "K_STEP"
-        return f"{pin}({{target}}, {call});" if fence else f"{{target}} = {call};"
+        if order == "compiler":
+            return f"{{target}} = {call};"
+        pin = "K_FENCE" if op in ("product0", "product_low") else "K_STEP"
+        return f"{'K_IN_ORDER' if order == 'interleaved' else pin}({{target}}, {call});"
 
     whole = [statement for stage in stages for statement in stage.program]
     names = [*registers(whole), *[f"{PAIRS}[{extent(whole, PAIRS)}]"] * bool(stages[1:])]

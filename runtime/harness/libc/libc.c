@@ -7,14 +7,17 @@
 #include "stdlib.h"
 #include "string.h"
 
-/* Words at a time, since emulators are paid by the instruction. */
-typedef uint64_t __attribute__((aligned(1), may_alias)) word;
+/* Words at a time, as a real one goes. */
+typedef size_t __attribute__((may_alias)) word;
 
 void *memcpy(void *target, const void *source, size_t bytes) {
     uint8_t *out = target;
     const uint8_t *in = source;
-    for (; bytes >= 8; bytes -= 8, out += 8, in += 8) {
+    const int is_aligned = ((uintptr_t)out | (uintptr_t)in) % sizeof(word) == 0;
+    for (; is_aligned && bytes >= sizeof(word); bytes -= sizeof(word)) {
         *(word *)out = *(const word *)in;
+        out += sizeof(word);
+        in += sizeof(word);
     }
     while (bytes--) {
         *out++ = *in++;
@@ -23,10 +26,14 @@ void *memcpy(void *target, const void *source, size_t bytes) {
 }
 
 void *memset(void *target, int value, size_t bytes) {
+    const word filled = (word)-1 / 255 * (uint8_t)value;
     uint8_t *out = target;
-#pragma unroll 16
-    for (; bytes >= 8; bytes -= 8, out += 8) {
-        *(word *)out = (uint8_t)value * 0x0101010101010101U;
+    for (; bytes > 0 && (uintptr_t)out % sizeof(word) != 0; bytes--) {
+        *out++ = (uint8_t)value;
+    }
+    for (; bytes >= 4 * sizeof(word); bytes -= 4 * sizeof(word), out += 4 * sizeof(word)) {
+        word *words = (word *)out;
+        words[0] = words[1] = words[2] = words[3] = filled;
     }
     while (bytes--) {
         *out++ = (uint8_t)value;
