@@ -77,12 +77,21 @@ headers: merged-plan $(COMPILER)
 		$(BIN)/gen-tune check --strict $(BUILD)/headers/$$isa; \
 	done
 
-strategies: .venv/has-package $(COMPILER)
+strategies: .venv/has-package $(if $(CORE),.venv/has-simulate) $(COMPILER)
 	mkdir -p strategies/$(CPU)
 	set -e; for target in $(TUNED) $(KOBLITZ) $(GENUS2); do \
-		$(BIN)/gen-tune tune $$target --budget $(BUDGET) --force -o $(BUILD)/shipped; \
+		$(BIN)/gen-tune tune $$target --budget $(BUDGET) $(CORE:%=--simulate %) --force \
+			-o $(BUILD)/shipped; \
 		$(SHIP) strategies/$(CPU); \
 	done
+
+# For a simulated core, as in `make strategies CORE=rv64`.
+ifdef CORE
+CPU := $(CORE)
+TUNED := gls254 sect163r2 sect233r1 sect283r1
+KOBLITZ := sect163k1 sect233k1 sect283k1
+GENUS2 :=
+endif
 
 # Alternate degrees are held out of the fit, to judge it.
 MODEL_ISA := avx2
@@ -175,7 +184,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/has-bench .venv/has-test .venv/has-lint .venv/has-zig: .venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-bench .venv/has-test .venv/has-lint .venv/has-simulate .venv/has-zig: .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from gentune.backends.explanation import Anatomy, Limit
 from gentune.backends.representation import Representation
+from gentune.ir.graph import Nodes
 from gentune.isa import Isa
 from gentune.literals import to_words
 from gentune.reference.field import Field
@@ -74,6 +75,8 @@ class Fusion(NamedTuple):
     interleaved: bool = False  # independent products come in a row, for the CPU to overlap
     # Whether a constant is kept as the element `k_factor_NAME`, so that its products can take part.
     keeps: Callable[[int], bool] = lambda _: False
+    # Lowers nodes, given the C of their inputs and results, as one program; or returns None.
+    whole: Callable[[Nodes, Mapping[int, str], Mapping[str, int]], list[str] | None] | None = None
 
 
 class Usage(NamedTuple):
@@ -117,7 +120,7 @@ class Backend(Hashable, Protocol):
 
     def cycles(self, field: Field, isa: Isa, choices: Choices) -> Cycles: ...
 
-    def fusion(self, field: Field, choices: Choices) -> Fusion: ...
+    def fusion(self, field: Field, isa: Isa, choices: Choices) -> Fusion: ...
 
     def entry_bits(self, field: Field) -> int:
         """What a pair of elements takes in a `point_table`."""

@@ -62,7 +62,22 @@ class Calls:
             sqrt=usage.sqrt or "sqrt" in uses,
             half_trace=usage.half_trace or any(n.op == "half_trace" for n in trace.nodes.values()),
         )
-        return function
+        return (inlines and self._whole(trace, frozenset(kept))) or function
+
+    def _whole(self, trace: Trace, kept: frozenset[int]) -> Function | None:
+        if not self.fusion.whole:
+            return None
+        nodes, memory = _fused(trace, self.fusion.sums, kept)
+        if basis := self.usage.basis:
+            scales = {x: node for x, node in nodes.items() if node.op == "scale"}
+            nodes = {
+                **nodes,
+                **{x: n._replace(detail=basis.element(n.detail)) for x, n in scales.items()},
+            }
+        inputs = {value: place.buffer for place, value in memory.items()}
+        if not (statements := self.fusion.whole(nodes, inputs, trace.results)):
+            return None
+        return Function(trace.name, trace.definition("K_FUNCTION", statements, "k_work *w"), ())
 
 
 def _define(known: dict[str, int], name: str, value: int) -> None:
@@ -88,18 +103,23 @@ def _array(op: str, value: int, target: Target) -> str:
     return f"{'bits' if op == 'parity' else 'constant'}_{label(value, target)}"
 
 
-@lru_cache(maxsize=512)
-def _lowered(
-    trace: Trace, fusion: Fusion, kept: frozenset[int], inlines: bool
-) -> tuple[Function, int]:
-    """With its count of temporaries. A product by a `kept` constant is one like any other."""
+def _fused(trace: Trace, sums: bool, kept: frozenset[int]) -> tuple[Nodes, dict[Place, Value]]:
+    """With where its inputs lie. A product by a `kept` constant is one like any other."""
     results = trace.results.values()
     nodes, memory = with_fresh_constants(trace.nodes, results), dict(trace.graph.memory)
     for value, (op, operands, detail, _) in nodes.items():
         if op == "scale" and detail in kept:
             place = Place(f"&k_factor_{label(detail, trace.target)}.element")
             nodes[value] = Node("mul", (*operands, memory.setdefault(place, fresh())))
-    fused = with_shared_reductions(nodes, results) if fusion.sums else nodes
+    return with_shared_reductions(nodes, results) if sums else nodes, memory
+
+
+@lru_cache(maxsize=512)
+def _lowered(
+    trace: Trace, fusion: Fusion, kept: frozenset[int], inlines: bool
+) -> tuple[Function, int]:
+    """With its count of temporaries."""
+    fused, memory = _fused(trace, fusion.sums, kept)
     turns = interleaved(fused) if fusion.two_way or fusion.interleaved else [[x] for x in fused]
     outputs = [Output(value, Place(name)) for name, value in trace.results.items()]
     program = allocate(fused, [[*(x for turn in turns for x in turn), *outputs]], memory, _POLICY)

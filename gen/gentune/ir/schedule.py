@@ -1,13 +1,14 @@
 """Puts nodes in the order in which they will run."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from gentune.ir.graph import Nodes
 from gentune.ir.program import Call, Place, Value
 
-_WINDOW = 40
+_WINDOW = 48  # how far ahead of the given order an instruction may run
+_MOST_LIVE = 26  # values, beyond which it may only if it frees a register
 
 
 class Output(NamedTuple):
@@ -101,28 +102,36 @@ def behind_products(nodes: Nodes, products: Collection[Value]) -> list[Value]:
     return [x for value in order if value not in done for x in pending(nodes, value, done)]
 
 
-def interleaved(
-    nodes: Nodes, order: Sequence[Value], latency: Callable[[Value], int]
-) -> list[Value]:
-    """For a core that issues in order, one instruction a cycle, and waits for any operand that is
-    not ready. Of the values that need not wait, it takes the one with the longest way to go."""
+def interleaved(nodes: Nodes, order: Sequence[Value], latencies: Mapping[str, int]) -> list[Value]:
+    """For a core that issues one instruction a cycle, in order, and writes results in order too.
+    It waits for an operand, and also where a quick instruction follows a slow one. So the next is
+    one that waits least: the quickest of those, and then the one with the longest way to go."""
+    steps = [value for value in order if nodes[value].operands]
+    latency = {value: latencies.get(nodes[value].op, 1) for value in steps}
     way: dict[Value, int] = defaultdict(int)
-    for value in reversed(order):
-        way[value] += latency(value)
+    for value in reversed(steps):
+        way[value] += latency[value]
         for operand in nodes[value].operands:
             way[operand] = max(way[operand], way[value])
-    waiting, ready_at, now = list(order), dict[Value, int](), 0
+    ready_at = dict.fromkeys((value for value in order if value not in latency), 0)
+    uses = Counter(x for value in steps for x in {*nodes[value].operands})
+    now, written, live = 0, 0, set[Value]()
 
     def start(value: Value) -> int:
-        return max([now, *(ready_at[x] for x in nodes[value].operands)])
+        return max(now, written - latency[value], *map(ready_at.__getitem__, nodes[value].operands))
 
-    while waiting:
-        # Looking further ahead would keep more values than there are registers.
-        near = [x for x in waiting[:_WINDOW] if all(y in ready_at for y in nodes[x].operands)]
-        value = min(near, key=lambda x: (start(x), -way[x]))
-        waiting.remove(value)
-        ready_at[value] = start(value) + latency(value)
-        now = start(value) + bool(nodes[value].operands)
+    while steps:
+        near = [x for x in steps[:_WINDOW] if all(y in ready_at for y in nodes[x].operands)]
+        if len(live) >= _MOST_LIVE:
+            near[1:] = (
+                x for x in near[1:] if any(uses[y] == 1 for y in live & {*nodes[x].operands})
+            )
+        value = min(near, key=lambda x: (start(x), latency[x], -way[x]))
+        steps.remove(value)
+        uses.subtract({*nodes[value].operands})
+        live = {x for x in live if uses[x]} | {value}
+        now = start(value) + 1
+        ready_at[value] = written = now - 1 + latency[value]
     return list(ready_at)
 
 

@@ -40,6 +40,14 @@ _COSTS = {
 # In simple instructions, on the sets where they take several.
 EXPANSIONS = {"spread": 15, "even_bits": 16}
 
+# On a core that issues in order, as LLVM models the Cortex-A55.
+LATENCIES = {
+    "load": 3,
+    "xor": 1,
+    **dict.fromkeys(("product0", "product1", "low", "high", "straddle", "swap_words"), 4),
+    **dict.fromkeys(("shift_left", "shift_right"), 2),
+}
+
 
 def costs(isa: Isa) -> Costs:
     """Its own, or else those of the set that it extends."""

@@ -1,7 +1,7 @@
 """What an entry of the table says."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 
@@ -90,6 +90,7 @@ class Isa:
     is_fallback: bool = False  # whether a bundle keeps it, whatever `--isa` says
     replaces: tuple["Isa", ...] = ()  # in a default context, wherever it is built
     assembler: str = ""  # the dialect in which the generator writes its products, if it does
+    in_order: Mapping[str, str] = field(default_factory=dict)  # spellings that keep their order
     base: "Isa | None" = None
 
     def extended(self, name: str, ops: Mapping[str, str], **changes: Any) -> "Isa":

@@ -277,17 +277,40 @@ NEON_SHA3 = NEON.extended(
     families=("neon",),
 )
 
+
+def _in_order(code: str, *kinds: str) -> str:
+    """A compiler keeps these in the order that they are written."""
+    inputs = ", ".join(f'"{kind}"({{{i}}})' for i, kind in enumerate(kinds))
+    statement = f'__asm__ __volatile__({code} : "=w"(k_out) : {inputs})'
+    return f"__extension__({{{{ k_vector k_out; {statement}; k_out; }}}})"
+
+
+_PRODUCTS = [f'NAME_ARM_CRYPTO "pmull{x} %0.1q, %1.{n}d, %2.{n}d"' for x, n in (("", 1), ("2", 2))]
+_IN_ORDER = {
+    "load": _in_order('"ldr %q0, %1"', "m"),
+    "xor": _in_order('"eor %0.16b, %1.16b, %2.16b"', "w", "w"),
+    "shift_left": _in_order('"shl %0.2d, %1.2d, %2"', "w", "i"),
+    "shift_right": _in_order('"ushr %0.2d, %1.2d, %2"', "w", "i"),
+    "product0": _in_order(_PRODUCTS[0], "w", "w"),
+    "product1": _in_order(_PRODUCTS[1], "w", "w"),
+    "low": _in_order('"zip1 %0.2d, %1.2d, %2.2d"', "w", "w"),
+    "high": _in_order('"zip2 %0.2d, %1.2d, %2.2d"', "w", "w"),
+    "straddle": _in_order('"ext %0.16b, %1.16b, %2.16b, #8"', "w", "w"),
+    "swap_words": _in_order('"ext %0.16b, %1.16b, %1.16b, #8"', "w"),
+}
+
 PMULL = NEON.extended(
     "pmull",
     {
         "subtract": "vsubq_u64({0}, {1})",
-        "product0": assembly('NAME_ARM_CRYPTO "pmull %0.1q, %1.1d, %2.1d"', "w"),
-        "product1": assembly('NAME_ARM_CRYPTO "pmull2 %0.1q, %1.2d, %2.2d"', "w"),
+        "product0": assembly(_PRODUCTS[0], "w"),
+        "product1": assembly(_PRODUCTS[1], "w"),
         "low": "vzip1q_u64({0}, {1})",
         "high": "vzip2q_u64({0}, {1})",
     },
     extensions=(Extension("pmull", "NAME_ARCH_ARM64 && !defined(__AARCH64EB__)", (_HAS_PMULL,)),),
     families=("neon",),
+    in_order=_IN_ORDER,
 )
 
 PMULL_ONE = replace(

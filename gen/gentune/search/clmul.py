@@ -29,6 +29,8 @@ def finalists(
     best = explore(space, [start], deadline.share(0.85))[:_FINALISTS]
     if (modelled := model_recipe(field, kernel.isa)).fusion == "halves":
         best.insert(0, modelled)
+    if kernel.isa.in_order:  # it gains in whole formulas, which the mix does not have
+        best.insert(0, replace(modelled, order="interleaved"))
     runs = [high - low for low, high in pairwise(addition_chain(field.base.degree - 1))]
     if deadline.left and max(runs, default=0) >= SHORTEST_TABLED_RUN:
         timer = RecipeTimer(session, kernel, field.base)

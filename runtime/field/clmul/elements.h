@@ -30,8 +30,7 @@
 #define K_EACH_VECTOR(i) K_EACH(i, K_VECTORS)
 #endif
 
-/* Pins emit no instruction. A step cannot be regrouped; one in order also keeps its turn among
- * such, and a fence among loads and stores too. */
+/* Pins emit no instruction. A step cannot be regrouped, and a fence also keeps its place. */
 #if NAME_HAS_ASM && defined(K_REGISTER) && !defined(NAME_NO_PINS)
 #define K_STEP(r, x)                                                                               \
     r = x;                                                                                         \
@@ -39,11 +38,7 @@
 #define K_FENCE(r, x)                                                                              \
     r = x;                                                                                         \
     __asm__ __volatile__("" : K_REGISTER(r) : : "memory")
-#define K_IN_ORDER(r, x)                                                                           \
-    r = x;                                                                                         \
-    __asm__ __volatile__("" : K_REGISTER(r))
 #else
-#define K_IN_ORDER(r, x) r = x
 #define K_STEP(r, x) r = x
 #define K_FENCE(r, x) r = x
 #endif

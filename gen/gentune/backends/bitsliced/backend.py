@@ -84,7 +84,7 @@ class Bitsliced:
         convert = direct if 8 * field.byte_length == tile else gathered
         return Cycles(passes + fold, fold, convert, direct)
 
-    def fusion(self, field: Field, choices: Choices) -> Fusion:
+    def fusion(self, field: Field, isa: Isa, choices: Choices) -> Fusion:
         return Fusion()
 
     def entry_bits(self, field: Field) -> int:

@@ -17,6 +17,7 @@ from gentune.backends.backend import (
 )
 from gentune.backends.clmul import explain, model
 from gentune.backends.clmul.recipe import Recipe, describe, word_count
+from gentune.backends.clmul.whole import Whole
 from gentune.backends.clmul.words import STORED_BITS
 from gentune.backends.clmul.writer import Writer
 from gentune.backends.explanation import Anatomy, Limit
@@ -70,9 +71,12 @@ class Clmul:
         share = model.TWO_WAY_SHARE if recipe.fusion == "twins" else 1
         return Cycles(share * mul, share * square, convert, word_terms=2)
 
-    def fusion(self, field: Field, choices: Choices) -> Fusion:
+    def fusion(self, field: Field, isa: Isa, choices: Choices) -> Fusion:
         kind = choices["fusion"]
         fusion = Fusion(kind == "sums", kind == "twins", kind == "halves")
+        if choices["order"] == "interleaved":
+            recipe = Recipe.from_choices(field, isa, choices)
+            fusion = fusion._replace(whole=Whole(field, isa, recipe, partial(_is_dense, field)))
         return fusion._replace(keeps=partial(_is_dense, field)) if field == field.base else fusion
 
     def entry_bits(self, field: Field) -> int:

@@ -62,7 +62,6 @@ def options(field: Field, isa: Isa) -> Mapping[str, Sequence[Any]]:
     shuffles = "zip0" in isa.ops or "square0" in isa.ops or not pairs
     two_way = ["halves"] * (field != field.base and size <= 2) + ["twins"]
     two_way *= bool(isa.two_way_vector)
-    is_in_order = bool(isa.pin) and isa.architecture in ("Arm", "RISC-V")  # as some cores are
     return {
         "splits": list(_splits(size)),
         "unpack": ["late"] if pairs else ["late", "early"],
@@ -70,7 +69,7 @@ def options(field: Field, isa: Isa) -> Mapping[str, Sequence[Any]]:
         "form": ["lazy", "reduced"] if field.base.degree % isa.word_bits else ["lazy"],
         "squaring": ["multiplier", "shuffles"] if shuffles else ["multiplier"],
         "fusion": [*two_way, "sums", "none"],
-        "order": ["compiler", *["pinned"] * bool(isa.pin), *["interleaved"] * is_in_order],
+        "order": ["compiler", *["pinned"] * bool(isa.pin), *["interleaved"] * bool(isa.in_order)],
         "tables": [0, 1, 2, 3],
     }
 

@@ -8,12 +8,12 @@ from gentune.backends.clmul.meanings import meanings
 from gentune.ir.allocate import Policy, allocate
 from gentune.ir.graph import ZERO, Algebra, Graph, Nodes
 from gentune.ir.program import Place, Program, Value
-from gentune.ir.schedule import Step, behind_products, interleaved, placed
+from gentune.ir.schedule import Output, Step, behind_products, interleaved, pending, placed
+from gentune.isa.costs import LATENCIES
 
 STORED_BITS = 64  # of the words of constants, and of the tables that all kernels share
 PRODUCT_WORDS = ("product_low", "product_high")
 SPLAT = "splat"  # the buffer whose item n is the constant with n in every word
-_LATENCIES = (2, 3)  # on a Cortex-A55: of most instructions, and of a product
 _SHUFFLES = ("straddle", "swap_words", "low", "high")
 
 
@@ -79,13 +79,18 @@ class Computation:
             if not node.operands
         }
 
-    def program(self, is_interleaved: bool = False) -> Program:
+    def _as_made(self) -> list[Value]:
+        """But each load just before its first use."""
+        done: set[Value] = set()
+        made = (value for value, node in self.nodes.items() if node.op != "load")
+        return [x for value in (*made, *self.results) for x in pending(self.nodes, value, done)]
+
+    def program(self, is_interleaved: bool = False, places: Sequence[Place] = ()) -> Program:
         """Stores come last, so that the result may be an operand."""
-
-        def latency(value: Value) -> int:
-            return _LATENCIES[value in self.products] if self.nodes[value].operands else 0
-
-        order = interleaved(self.nodes, self.order, latency) if is_interleaved else self.order
+        order = self.order
+        if is_interleaved:
+            order = interleaved(self.nodes, self._as_made() if places else order, LATENCIES)
+        outputs = map(Output, self.results, places) if places else placed(self.results, Place("r"))
         steps = [value for value in order if self.nodes[value].operands]
-        group: list[Step] = [*steps, *placed(self.results, Place("r"))]
+        group: list[Step] = [*steps, *outputs]
         return allocate(self.nodes, [group], self.memory, Policy())

@@ -17,6 +17,7 @@ from gentune.ir.interpret import run
 from gentune.ir.printer import statements, subscript
 from gentune.ir.program import COPIES, Instruction, Place, extent, registers
 from gentune.isa import Isa
+from gentune.isa.costs import LATENCIES
 from gentune.reference import poly
 from gentune.reference.field import Field
 
@@ -145,9 +146,13 @@ def _check(
             raise AssertionError(f"a program for clmul-{isa.name} disagrees with the reference")
 
 
-def _function_body(
+def _function_body(stages: Stages, *options: Any) -> str:
+    return textwrap.indent("\n".join(body_lines(stages, *options)), "    ")
+
+
+def body_lines(
     stages: Stages, order: str = "compiler", two_way: bool = False, double: bool = False
-) -> str:
+) -> list[str]:
     """With `two_way`, it runs on double vectors, whose other half has the operands a2, b2 and r2.
 
     With `double`, the operands are double vectors themselves.
@@ -158,6 +163,8 @@ def _function_body(
         name, i, _ = place
         if name == SPLAT:
             return f"{k}splat({i:#x}U)" if i else f"{k}zero()"
+        if i < 0:  # a mask, which is no array
+            return name
         return f"k_two_way_of({name}[{i}], {name}2[{i}])" if two_way else subscript(place)
 
     def spelling(instruction: Instruction) -> str:
@@ -165,15 +172,17 @@ def _function_body(
         if isinstance(target, Place) and two_way:
             i = target.offset
             return f"r[{i}] = k_two_way_first({{0}});\nr2[{i}] = k_two_way_second({{0}});"
+        if order == "interleaved" and op in LATENCIES:
+            return f"{{target}} = k_in_order_{op}({{sources}}{', {detail}' * bool(detail)});"
         if op in COPIES:
             return "{target} = {0};"
         call = f"{k}{op}({{sources}}{', {detail}' * (detail is not None)})"
         if op.startswith("xor_"):
             call = f"k_xor({{0}}, k_{op.removeprefix('xor_')}({{1}}, {{detail}}))"
-        if order == "compiler":
+        if order != "pinned":
             return f"{{target}} = {call};"
         pin = "K_FENCE" if op in ("product0", "product_low") else "K_STEP"
-        return f"{'K_IN_ORDER' if order == 'interleaved' else pin}({{target}}, {call});"
+        return f"{pin}({{target}}, {call});"
 
     whole = [statement for stage in stages for statement in stage.program]
     names = [*registers(whole), *[f"{PAIRS}[{extent(whole, PAIRS)}]"] * bool(stages[1:])]
@@ -183,4 +192,4 @@ def _function_body(
         lines += [f"k_products({PAIRS} + {2 * pairs.start}, {PAIRS} + {2 * pairs.stop});"] * bool(
             pairs
         )
-    return textwrap.indent("\n".join(lines), "    ")
+    return lines

@@ -66,7 +66,7 @@ def kernel_source(
     chosen = representation(field, choices)
     basis = chosen if chosen.changes_basis else None
     usage = Usage(sqrt="kernel/sqrt" in missing, basis=basis, is_small=is_small)
-    calls = Calls(backend.fusion(chosen.inner, choices), usage)
+    calls = Calls(backend.fusion(chosen.inner, kernel.isa, choices), usage)
     public = {name: value for method in methods for name, value in method.public.items()}
     inline = entry.inline
     if is_small or (
