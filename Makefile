@@ -92,6 +92,11 @@ TUNED := gls254 sect163r2 sect233r1 sect283r1
 KOBLITZ := sect163k1 sect233k1 sect283k1
 GENUS2 :=
 endif
+# Its plans also serve larger Arm cores, so it has only the one that the papers measure there.
+ifeq ($(CORE),cortex-a55)
+TUNED := gls254
+KOBLITZ :=
+endif
 
 # Alternate degrees are held out of the fit, to judge it.
 MODEL_ISA := avx2

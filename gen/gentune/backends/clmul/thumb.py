@@ -17,7 +17,7 @@ from gentune.ir.program import Instruction, Operand, Place, extent
 _REGISTERS = (*(f"r{i}" for i in (*range(9), 10, 11, 12)), "lr")
 _POINTERS = {"r": "r0", "a": "r1", "b": "r2", "c": "r3", "d": "r12"}
 _SAVED = "r4-r8, r10, r11, lr"
-MOST_WORDS = 1020  # of its frame, as far as one offset reaches
+_MOST_WORDS = 1020  # of its frame, as far as one offset reaches
 _SHIFTS = {"shift_left": "lsl", "shift_right": "lsr"}
 
 
@@ -45,14 +45,20 @@ def _with_shifted_operands(nodes: Nodes) -> Nodes:
     return fused
 
 
-def frame_words(stages: Sequence[Stage]) -> int:
+def can_write(computation: Computation, stages: Sequence[Stage]) -> bool:
+    """A compiler does as well without products, and spreads bits better."""
+    spreads = any(node.op == "spread" for node in computation.nodes.values())
+    return len(stages) > 1 and not spreads and _frame_words(stages) <= _MOST_WORDS
+
+
+def _frame_words(stages: Sequence[Stage]) -> int:
     """With the registers that are saved, it keeps the stack aligned to eight bytes."""
     return max(extent(stage.program, PAIRS) for stage in stages) | 1
 
 
 def body(computation: Computation, stages: Sequence[Stage], products_a_round: int) -> str:
     """One `asm` statement. It saves what it uses, since a compiler may need any register."""
-    frame, operands = 4 * frame_words(stages), _operands(computation)
+    frame, operands = 4 * _frame_words(stages), _operands(computation)
     lines = [f"push {{r0, {_SAVED}}}", f"sub sp, sp, #{frame}"]
     for stage in stages:
         reserved = [_POINTERS[name] for name in (operands if stage is stages[0] else "r")]

@@ -67,7 +67,7 @@ class Writer:
         self._check(computation, stages, self.bits, is_right)
         words = max(extent(stage.program, PAIRS) for stage in stages)
         self.array_bytes = max(self.array_bytes, words * self.isa.bits // 8)
-        if stages[1:] and self.isa.assembler and thumb.frame_words(stages) <= thumb.MOST_WORDS:
+        if self.isa.assembler and thumb.can_write(computation, stages):
             return textwrap.indent(thumb.body(computation, stages, self.products_a_round), "    ")
         return _function_body(stages, self.recipe.order, two_way, self.double)
 
