@@ -38,7 +38,7 @@ SHIP = $(BIN)/python -c 'import json, shutil, sys; plan, folder = sys.argv[1:]; 
 
 RELEASED := 1c889e5
 
-.PHONY: against-release run test test-full lint lint-workflows valgrind plan merged-plan headers strategies model estimates results figures
+.PHONY: against-release run test test-full lint lint-workflows valgrind plan merged-plan headers strategies model estimates results results/small.txt figures
 
 run: .venv/has-package $(COMPILER)
 	$(BIN)/gen-tune tune B-233 -o out
@@ -157,7 +157,12 @@ results: .venv/has-package .venv/has-bench $(COMPILER)
 			grep -E '^kernel|^bitsliced-avx2,block_mul,' $(BUILD)/search/ranking.csv; echo; \
 		done; \
 	done >$(BUILD)/result && mv $(BUILD)/result results/search.txt
-	$(MAKE) figures
+	$(MAKE) results/small.txt figures
+
+results/small.txt: .venv/has-simulate
+	mkdir -p $(BUILD)
+	{ echo python benchmarks/small_cores.py; echo; $(BIN)/python benchmarks/small_cores.py; } \
+		>$(BUILD)/result && mv $(BUILD)/result $@
 
 figures: .venv/has-package
 	$(BIN)/python benchmarks/figures.py

@@ -283,13 +283,26 @@ def tool() -> Iterator[tuple[str, str]]:
     yield "gcc", table("", titles.values(), rows)
 
 
+def small_cores() -> Iterator[tuple[str, str]]:
+    titles = TITLES | {"group_mul": "Multiplication", "group_mulgen": "Fixed base"}
+    titles |= {"group_sign": "Signing", "group_verify": "Verification"}
+    for name, mark in (("cores", "unit"), ("curves", "ecdh"), ("group", "group_mul")):
+        found = [x for x in recorded("small") if mark in x and ("unit" in x) == (mark == "unit")]
+        corner = "core" if mark == "unit" else "bundle"
+        known = ("unit", "flash", "context", "stack", *reversed(titles))
+        keys = [key for key in reversed(found[0]) if key in known]
+        rows = {f"`{row[corner]}`": [row[key] for key in keys] for row in found}
+        headings = (titles.get(key, _capital(key)) for key in keys)
+        yield f"small-{name}", table("Simulated" + " cycles" * (mark != "unit"), headings, rows)
+
+
 def _capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
 @cache
 def blocks() -> dict[str, str]:
-    sections = (headline, binary_curves, other_curves, provider, products, calls, tool)
+    sections = (headline, binary_curves, other_curves, provider, products, calls, tool, small_cores)
     return dict(block for section in sections for block in section())
 
 

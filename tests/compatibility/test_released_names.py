@@ -18,7 +18,7 @@ from support.tools import gen_tune, run
 HERE = Path(__file__).parent
 RELEASED = json.loads((HERE / "names.json").read_text())
 # These depend on the machine, or on how a bundle lays out its memory.
-VARIES = re.compile(r"PIN_(ARCH|BUILDS|TARGETS|TRUSTS|WIDE|WORD|MUST|BATCH|CONTEXT)_")
+VARIES = re.compile(r"PIN_(ARCH|BUILDS|TARGETS|TRUSTS|WIDE|WORD|MUST|BATCH|CONTEXT|STACK)_")
 
 
 @pytest.mark.parametrize("command", RELEASED["commands"])

@@ -75,8 +75,8 @@ def test_the_largest_gls_tables_keep_within_the_wipe_on_avx512(tmp_path, method)
     run(need("clang"), *flags, "-c", "t_clmul_avx512.c", cwd=bundle)
     rows = (bundle / "t_clmul_avx512.su").read_text().splitlines()
     frames = sorted(int(row.split()[1]) for row in rows)
-    wipe = re.search(r"WIPE_BYTES \((\d+) \+ \(size_t\)(\d+)", (bundle / "t_target.h").read_text())
-    assert sum(frames[-3:]) < int(wipe[1]) + int(wipe[2]) * 64
+    wipe = re.search(r"WIPE_BYTES \( \\\s+(\d+)\)", (bundle / "t.h").read_text())
+    assert sum(frames[-3:]) < int(wipe[1])
 
 
 def test_a_missing_wipe_is_seen(tmp_path):

@@ -94,7 +94,9 @@ MACHINES = {
     "cortex-a53": Process(ARM64, ("pmull",), "neon", "qemu-aarch64 -cpu cortex-a53"),
     "arm-sha3": Process(ARM64, ("pmull", "sha3"), "neon-sha3", "qemu-aarch64 -cpu max"),
     "arm32": Process(clang("arm-linux-gnueabihf", "-mfpu=vfpv3-d16"), (), "portable32", "qemu-arm"),
-    "arm32-neon": Process(clang("arm-linux-gnueabihf", "-mfpu=neon"), (), "neon", "qemu-arm"),
+    "arm32-neon": Process(
+        clang("arm-linux-gnueabihf", "-mfpu=neon -mthumb"), (), "neon", "qemu-arm"
+    ),
     "riscv64": Process(clang(RISCV), (), "portable", "qemu-riscv64"),
     "riscv64-zbc": Process(
         clang(RISCV, "-march=rv64gc_zbc"), (), "portable", "qemu-riscv64 -cpu rv64,zbc=true"

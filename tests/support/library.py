@@ -5,7 +5,7 @@ from functools import cache
 
 from gentune.backends.kernels import ALL_KERNELS
 from gentune.codegen.bundle import Options, make_bundle
-from gentune.codegen.functions import CONTEXT_HEADER_BYTES
+from gentune.codegen.memory import HEADER_BYTES
 from gentune.formats.curves.target import load_target
 from gentune.formats.shipped import complete_plan
 from gentune.plan import Plan
@@ -102,7 +102,7 @@ class Context:
 
     def scratch(self):
         """What follows the context's header, which holds only pointers and counts."""
-        start = self.pointer.value - ctypes.addressof(self.memory) + CONTEXT_HEADER_BYTES
+        start = self.pointer.value - ctypes.addressof(self.memory) + HEADER_BYTES
         return bytes(self.memory)[start:].rstrip(b"\0")
 
     def call(self, function, *arguments):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gentune.families.family import KernelSource
 from gentune.plan import Plan
 
-_HEADER_BYTES = 1536
+HEADER_BYTES = 1536
 # The stack that public functions take with these, on 32 bits and before what grows with the field.
 _FRAMES = {"NAME_inversion.h": 768, "NAME_sha.h": 768, "NAME_blake2s.h": 1856}
 
@@ -30,7 +30,7 @@ def memory_of(
     reached: Collection[str],
 ) -> Memory:
     """`reached` are the symbols of the public functions."""
-    header = _HEADER_BYTES
+    header = HEADER_BYTES
     if plan.is_small:  # pointers to the kernels that can be built together, and three more words
         header = 64 * -(-(4 + sum(bool(x.kernel.isa.features) for x in sources)) // 8)
     context = [(63 + header + x.memory_bytes, conditions[x.kernel.name]) for x in sources]

@@ -52,10 +52,10 @@ def names(*isas):
 
 def test_an_instruction_set_brings_its_one_element_kernel_and_both_fallbacks():
     fallbacks = {"portable", "portable32"}
-    assert names("portable") == fallbacks
+    assert names("portable") == {"words32"} | fallbacks
     assert names("sse2") == {"pclmul", "pclmul-one"} | fallbacks
     assert names("avx2") == {"avx2", "vpclmul-one", "avx2-one", "pclmul"} | fallbacks
-    assert names("neon") == {"pmull", "pmull-one"} | fallbacks
+    assert names("neon") == {"pmull", "pmull-one", "neon-one"} | fallbacks
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,7 @@ int main(void) {
     measure(NULL, "control");
     printf("context needs %zu\n", t_context_bytes());
     printf("context bound %zu\n", (size_t)T_CONTEXT_BYTES);
+    printf("stack bound %zu\n", (size_t)T_STACK_BYTES);
     for (size_t k = 0; t_kernel_name(k); k++) {
         for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
             measure(&operations[i], t_kernel_name(k));

@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -15,7 +15,14 @@ from gentune.backends.clmul.writer import Writer, result_of
 from gentune.formats.curves.target import load_target
 from gentune.isa import table
 
-LAYOUTS = [table.VPCLMUL, table.PCLMUL_ONE, table.PMULL_ONE, table.HOLES]
+LAYOUTS = [
+    table.VPCLMUL,
+    table.PCLMUL_ONE,
+    table.PMULL_ONE,
+    table.HOLES,
+    table.NEON_ONE,
+    table.THUMB2,
+]
 LAYOUTS += [replace(isa, name=f"{isa.name}-narrow", word_bits=32) for isa in LAYOUTS[:2]]
 MODULI = [
     *("2,1,0", "0x11b", "60,59,0", "64,4,3,1,0", "gf2_65", "0x10000000000391fa3ccb598b69"),
@@ -94,3 +101,20 @@ def test_damaged_choices_are_refused_by_name(damage):
     (key,) = damage
     with pytest.raises(ValueError, match=f"`{key}`" if key in good else "exactly"):
         Clmul().check_choices(field, table.VPCLMUL, good | damage)
+
+
+@pytest.mark.parametrize("isa", [table.PCLMUL_ONE, table.HOLES, table.THUMB2], ids=lambda x: x.name)
+def test_a_word_that_only_moves_is_read_before_its_place_is_written(isa):
+    moved = Arithmetic(field_of("B-571"), isa, Recipe()).scale(1 << 128)
+    stores = [x for x in moved.program() if x.op == "store"]
+    assert stores and all(isinstance(x.sources[0], str) for x in stores)
+
+
+def test_an_interleaved_order_puts_products_in_a_row():
+    computation = Arithmetic(field_of("127,63,0"), table.PMULL_ONE, Recipe()).products("ab")
+
+    def waits(program):
+        pairs = pairwise(program)
+        return sum(x.op.startswith("product") and x.target in y.sources for x, y in pairs)
+
+    assert waits(computation.program(is_interleaved=True)) < waits(computation.program())
