@@ -129,6 +129,14 @@ NAME_EXTERN_C void *memset(void *target, int value, size_t bytes);
 #define NAME_KEEP_LOOP() (void)0
 #endif
 
+/* The address is worked out as an integer, since it may lie past the array. */
+#if NAME_HAS_ASM
+#define NAME_PREFETCH(pointer, ahead)                                                              \
+    __builtin_prefetch((const void *)((uintptr_t)(pointer) + (ahead))) /* NOLINT */
+#else
+#define NAME_PREFETCH(pointer, ahead) (void)0
+#endif
+
 #define NAME_LOCAL static NAME_UNUSED
 
 /* For a loop that is inlined for speed, and of which the small profile has one copy. */

@@ -75,7 +75,8 @@ static int passes(const char *kernel) {
         printf("%s: %s\n", kernel, op->name);
         fflush(stdout);
         const char *fault = fault_of(op, kernel, 1);
-        fault = fault ? fault : fault_of(op, kernel, lanes_of(kernel) + 1);
+        const size_t lanes = lanes_of(kernel);
+        fault = fault ? fault : fault_of(op, kernel, blocks_to_try(op, lanes) * lanes + 1);
         if (fault) {
             fprintf(stderr, "%s\n", fault);
             return 0;

@@ -65,6 +65,7 @@ static inline int holds_secret(const void *memory, size_t bytes) {
 #define _mm512_sub_epi64(x, y) SPREADING(__m512i, _mm512_sub_epi64, x, y)
 #define _mm_shuffle_epi8(x, y) SPREADING(__m128i, _mm_shuffle_epi8, x, y)
 #define _mm256_shuffle_epi8(x, y) SPREADING(__m256i, _mm256_shuffle_epi8, x, y)
+#define _mm512_shuffle_epi8(x, y) SPREADING(__m512i, _mm512_shuffle_epi8, x, y)
 
 /* It would report any secret operand of ternary logic, which it does not know. */
 __attribute__((target("avx512f"), always_inline)) static inline __m512i

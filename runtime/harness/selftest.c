@@ -5,13 +5,13 @@
 
 #include "answers.h"
 
-/* One item, then enough for a part-filled second block of this kernel or the widest that runs. */
+/* One item, then enough for a part-filled last block of this kernel or the widest that runs. */
 static int passes(const operation *op, const char *kernel) {
     size_t lanes = kernel ? lanes_of(kernel) : 1;
     for (size_t i = 0; !kernel && NAME_kernel_name(i); i++) {
         lanes = lanes_of(NAME_kernel_name(i)) > lanes ? lanes_of(NAME_kernel_name(i)) : lanes;
     }
-    const size_t counts[] = {1, lanes + op->answer_count};
+    const size_t counts[] = {1, blocks_to_try(op, lanes) * lanes + op->answer_count};
     int right = 1;
     for (size_t i = 0; right && i < sizeof counts / sizeof counts[0]; i++) {
         workload w;

@@ -7,11 +7,15 @@
 
 #define MOST_ARRAYS 8
 #define MOST_WIDTHS 4
+#define MOST_ROWS 16
 
 typedef struct workload workload;
 
 typedef struct {
-    size_t bytes; /* of an item */
+    size_t bytes;  /* of an item */
+    size_t height; /* its rows */
+    int is_long;   /* whether each has n items, or else one */
+    size_t start;  /* of an output: 1 more than the input that it updates, or 0 */
     int is_secret;
     int in_blocks;
     size_t other_widths[MOST_WIDTHS]; /* that take other code; 0 after the last */
@@ -21,12 +25,13 @@ typedef struct {
     const char *name;
     int (*call)(workload *w);
     int on_blocks;
+    int is_bulk;
     int has_ok;
     size_t input_count; /* random bytes count as an input */
     size_t array_count;
     const array *arrays; /* the inputs, then the outputs */
     size_t answer_count;
-    const uint8_t *answers; /* each is an item of every array, and one byte for `ok` */
+    const uint8_t *answers; /* each is a column of every array, and one byte for `ok` */
 } operation;
 
 struct workload {
@@ -35,6 +40,7 @@ struct workload {
     size_t n;
     size_t block_count;
     uint8_t *at[MOST_ARRAYS];
+    uint8_t *rows[MOST_ARRAYS][MOST_ROWS];
     size_t bytes[MOST_ARRAYS];
     uint8_t *ok;
     uint8_t *spare;
@@ -56,16 +62,22 @@ static inline void *random_from(workload *w, size_t k) {
     return w;
 }
 
+static size_t row_items(const workload *w, size_t k) { return w->op->arrays[k].is_long ? w->n : 1; }
+
+static size_t item_count(const workload *w, size_t k) {
+    return w->op->arrays[k].height * row_items(w, k);
+}
+
 /* For an input that the call wipes. */
 static inline uint8_t *copy_of(workload *w, size_t k) {
-    return (uint8_t *)memcpy(w->spare, w->at[k], w->n * w->bytes[k]);
+    return (uint8_t *)memcpy(w->spare, w->at[k], item_count(w, k) * w->bytes[k]);
 }
 
 /* Where array k starts within an answer. After the last comes `ok`. */
 static size_t offset_of(const operation *op, size_t k) {
     size_t offset = 0;
     while (k-- > 0) {
-        offset += op->arrays[k].bytes;
+        offset += op->arrays[k].height * op->arrays[k].bytes;
     }
     return offset;
 }
@@ -81,7 +93,7 @@ static size_t array_size(const workload *w, size_t k) {
         return w->block_count * NAME_block_bytes(w->ctx);
     }
 #endif
-    return w->n * w->bytes[k];
+    return item_count(w, k) * w->bytes[k];
 }
 
 /* Hands out the heap in turn: blocks on a multiple of 64, and all else at an odd address. */
@@ -93,14 +105,26 @@ static uint8_t *take(uint8_t **next, size_t bytes, int aligned) {
 
 static void fill_input(workload *w, size_t k) {
     uint8_t *items = w->op->arrays[k].in_blocks ? w->spare : w->at[k];
-    for (size_t i = 0; i < w->n; i++) {
-        memcpy(items + i * w->bytes[k], answer(w->op, i, k), w->bytes[k]);
+    for (size_t row = 0; row < w->op->arrays[k].height; row++) {
+        for (size_t i = 0; i < row_items(w, k); i++, items += w->bytes[k]) {
+            memcpy(items, answer(w->op, i, k) + row * w->bytes[k], w->bytes[k]);
+        }
     }
 #ifdef NAME_HAS_BLOCK_PACK
     if (w->op->arrays[k].in_blocks) {
-        NAME_block_pack(w->ctx, w->at[k], items, w->n);
+        NAME_block_pack(w->ctx, w->at[k], w->spare, w->n);
     }
 #endif
+}
+
+/* Long rows are timed where their users keep them: on a multiple of 64. */
+#ifndef ALIGNS_ROWS
+#define ALIGNS_ROWS 0
+#endif
+
+/* The blocks that take a kernel through all its loops, but for a part-filled one. */
+static inline size_t blocks_to_try(const operation *op, size_t lanes) {
+    return op->is_bulk && lanes <= 64 ? 19 : 1;
 }
 
 /* Returns 0 if there is no memory, or the kernel cannot run. A NULL kernel is the default. */
@@ -108,7 +132,8 @@ static int workload_open(workload *w, const operation *op, const char *kernel, s
     /* No kernel has over 512 lanes, or pads an item by more than a word in each half. */
     const size_t most = (n + 512) * (offset_of(op, op->array_count) + 16);
     const size_t context_bytes = NAME_context_bytes();
-    uint8_t *next = (uint8_t *)calloc(context_bytes + (op->array_count + 2) * (most + 128), 1);
+    const size_t shares = op->is_bulk ? 3 : op->array_count + 2;
+    uint8_t *next = (uint8_t *)calloc(context_bytes + shares * (most + 128), 1);
     memset(w, 0, sizeof *w);
     w->heap = next;
     w->op = op;
@@ -124,7 +149,11 @@ static int workload_open(workload *w, const operation *op, const char *kernel, s
     w->ok = take(&next, n, 0);
     for (size_t k = 0; k < op->array_count; k++) {
         w->bytes[k] = op->arrays[k].bytes;
-        w->at[k] = take(&next, array_size(w, k), op->arrays[k].in_blocks);
+        w->at[k] =
+            take(&next, array_size(w, k), op->arrays[k].in_blocks || (ALIGNS_ROWS && op->is_bulk));
+        for (size_t row = 0; row < op->arrays[k].height && row < MOST_ROWS; row++) {
+            w->rows[k][row] = w->at[k] + row * row_items(w, k) * w->bytes[k];
+        }
         if (k < op->input_count) {
             fill_input(w, k);
         }
@@ -132,7 +161,17 @@ static int workload_open(workload *w, const operation *op, const char *kernel, s
     return 1;
 }
 
-static void workload_run(workload *w) { w->returned = w->op->call(w); }
+/* For timing: what it updates goes on from where the last call left it. */
+static inline void workload_repeat(workload *w) { w->returned = w->op->call(w); }
+
+static void workload_run(workload *w) {
+    for (size_t k = w->op->input_count; k < w->op->array_count; k++) {
+        if (w->op->arrays[k].start) {
+            memcpy(w->at[k], w->at[w->op->arrays[k].start - 1], array_size(w, k));
+        }
+    }
+    workload_repeat(w);
+}
 
 static int output_is_right(workload *w, size_t k) {
     const uint8_t *items = w->at[k];
@@ -142,9 +181,11 @@ static int output_is_right(workload *w, size_t k) {
         items = w->spare;
     }
 #endif
-    for (size_t i = 0; i < w->n; i++) {
-        if (memcmp(items + i * w->bytes[k], answer(w->op, i, k), w->bytes[k]) != 0) {
-            return 0;
+    for (size_t row = 0; row < w->op->arrays[k].height; row++) {
+        for (size_t i = w->n - row_items(w, k); i < w->n; i++, items += w->bytes[k]) {
+            if (memcmp(items, answer(w->op, i, k) + row * w->bytes[k], w->bytes[k]) != 0) {
+                return 0;
+            }
         }
     }
     return 1;

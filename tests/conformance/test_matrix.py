@@ -8,17 +8,17 @@ from itertools import cycle, islice, product
 
 import pytest
 
-from gentune.families.registry import ALL_OPERATIONS, family_of
+from gentune.families.registry import ALL_OPERATIONS
 from gentune.operations.answers import known_answers
 from gentune.operations.record import noise
 from support.calls import Source, assert_answers, assert_matches_reference, call
 from support.constant_time import RESIDUE
 from support.library import Context
-from support.matrix import ON_MAIN_KERNELS, TARGETS, library, main_contexts
+from support.matrix import ON_MAIN_KERNELS, TARGETS, library, main_contexts, operations
 
 pytestmark = pytest.mark.xdist_group("matrix")
 BATCH = 512  # the most that NAME_BATCH_ITEMS ever is
-CELLS = [(family, op) for family, target in TARGETS.items() for op in family_of(target).operations]
+CELLS = [(family, op) for family in TARGETS for op in operations(family) if not op.is_bulk]
 
 
 def cells(wanted=lambda family, op: True):
@@ -52,7 +52,8 @@ def check_kernels(built, family, op):
 
 
 def test_the_targets_have_every_function():
-    assert {op for _, op in CELLS} >= set(ALL_OPERATIONS.values())
+    """fields/test_rows.py has those on long rows."""
+    assert {op for _, op in CELLS} >= {op for op in ALL_OPERATIONS.values() if not op.is_bulk}
 
 
 @cells()
@@ -114,6 +115,6 @@ def test_a_failing_source_leaves_only_zeros(family, op):
 def test_no_call_leaves_a_trace_of_its_inputs(family):
     built = library(family)
     rows = [line.split() for line in built.output_of(RESIDUE).splitlines()]
-    names = [op.name for each, op in CELLS if each == family and not op.on_blocks]
+    names = [op.name for op in operations(family) if not op.on_blocks]
     assert {tuple(row[:2]) for row in rows} == set(product(built.kernels, names))
     assert [row for row in rows if row[3:] != ["0", "0"] and "verify_vartime" not in row[1]] == []

@@ -68,7 +68,9 @@ int main(void) {
         for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
             if (!operations[i].on_blocks) {
                 compare(&operations[i], t_kernel_name(k), 1);
-                compare(&operations[i], t_kernel_name(k), lanes_of(t_kernel_name(k)) + 1);
+                const size_t lanes = lanes_of(t_kernel_name(k));
+                compare(&operations[i], t_kernel_name(k),
+                        blocks_to_try(&operations[i], lanes) * lanes + 1);
             }
         }
     }

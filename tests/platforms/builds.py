@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import SMALL_FIELD_KERNELS as KERNELS
 from gentune.toolchain.compiler import find_compiler
 from support.paths import CURVE_FILES, ROOT
 from support.tools import gen_tune, need, run

@@ -76,18 +76,20 @@ def clang(target, flags=""):
 X86 = clang("x86_64-linux-gnu")
 ARM64 = clang("aarch64-linux-gnu")
 RISCV = "riscv64-linux-gnu"
-HASWELL = ("pclmul", "avx2")
-TIGER_LAKE = (*HASWELL, "vpclmul", "avx512")
+WESTMERE = ("ssse3", "pclmul")
+HASWELL = (*WESTMERE, "avx2")
+TIGER_LAKE = (*HASWELL, "vpclmul", "avx512", "avx512bw", "gfni")
 SIMDE = (
     "clang -O1 -w -DT_NO_PINS -DT_SPLITS_IMMINTRIN=0 '-DT_CPU_FEATURES()=~0U'"
+    " -DT_BUILDS_GFNI=0 -DT_BUILDS_AVX512BW=0"  # Bochs runs those
     f" -I '{HERE / 'simde'}'"
 )
 ONLY_AVX512 = ("--isa", "avx512")
-AVX512_OFF = Bochs(X86, (*HASWELL, "vpclmul"), "avx2", xcr0=0x07)
+AVX512_OFF = Bochs(X86, (*HASWELL, "vpclmul", "gfni"), "avx2", xcr0=0x07)
 
 MACHINES = {
-    "nehalem": Process(X86, (), "sse2", "qemu-x86_64 -cpu Nehalem"),
-    "westmere": Process(X86, ("pclmul",), "sse2", "qemu-x86_64 -cpu Westmere"),
+    "nehalem": Process(X86, ("ssse3",), "sse2", "qemu-x86_64 -cpu Nehalem"),
+    "westmere": Process(X86, WESTMERE, "sse2", "qemu-x86_64 -cpu Westmere"),
     "haswell": Process(X86, HASWELL, "avx2", "qemu-x86_64 -cpu Haswell"),
     "avx512-source": Process(SIMDE, TIGER_LAKE, "avx512", options=ONLY_AVX512),
     "avx512-code": Bochs(X86, TIGER_LAKE, "avx512", options=ONLY_AVX512),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import ALL_KERNELS, KERNELS
 from platforms.builds import TINY_CURVE, TINY_FIELD, built_kernels, bundle, command, objects
 from platforms.machines import ARM64, X86
 from support.tools import need, run
@@ -98,10 +98,10 @@ def test_sha3_assembly_keeps_what_march_enabled(cc, march, later, tmp_path):
 
 
 def test_arm_extensions_stay_in_the_kernels_that_ask_for_them():
-    needs = {f"t_{k.identifier}": k.isa.features for k in KERNELS.values()}
+    needs = {f"t_{k.identifier}": k.isa.features for k in ALL_KERNELS.values()}
     for path in objects(ARM64, bundle(TINY_FIELD)):
         code, features = disassembly([path], "--mattr=+sha3,+aes"), needs.get(path.stem, ())
-        assert ("pmull" in code.partition("section")[2]) == ("pmull" in features), path.name
+        assert bool(re.search(r"pmull2?\s+v\d+\.1q", code)) == ("pmull" in features), path.name
         assert ("eor3" in code) == ("sha3" in features), path.name
 
 

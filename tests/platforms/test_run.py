@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import SMALL_FIELD_KERNELS as KERNELS
 from platforms.builds import SMALL_CURVE, TINY_FIELD, bundle, passed_kernels, runnable_kernels
-from platforms.machines import ARM64, AVX512_OFF, MACHINES, X86, Process, native
+from platforms.machines import ARM64, AVX512_OFF, MACHINES, WESTMERE, X86, Process, native
 from support.library import native_kernels
 from support.paths import ROOT
 from support.tools import in_full
@@ -24,6 +24,7 @@ def check(machine, target):
 SLOW = ("avx512-code", "haswell", "nehalem", "cortex-a53")
 if "bitsliced-avx512" in native_kernels():
     SLOW += ("avx512-source",)
+WITH_OWN_SHUFFLES = ("wasm-simd",)
 
 
 @pytest.mark.parametrize("name", in_full(MACHINES, lambda name: name not in SLOW))
@@ -31,9 +32,25 @@ def test_a_small_curve(name):
     check(MACHINES[name], SMALL_CURVE)
 
 
-@pytest.mark.parametrize("name", SLOW)
+@pytest.mark.parametrize("name", [*SLOW, *WITH_OWN_SHUFFLES])
 def test_a_tiny_field(name):
     check(MACHINES[name], TINY_FIELD)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "options"),
+    [
+        ("cortex-a53", "gf2_13", ("--kernels=shuffle-neon",)),
+        ("wasm-simd", "gf2_13", ("--kernels=shuffle-wasm",)),
+        ("cortex-a53", "gf2_127", ("--kernels=clmul-pmull,clmul-pmull-one",)),
+        ("cortex-a53", "gf2_128", ("--kernels=clmul-pmull,clmul-neon-one", "--order=ghash")),
+        ("arm32-neon", "gf2_67", ("--kernels=clmul-thumb2,clmul-words32,bitsliced-neon",)),
+        ("s390x", "gf2_13", ("--kernels=clmul-portable,bitsliced-portable",)),
+    ],
+)
+def test_rows_where_their_code_differs(name, target, options):
+    passed = passed_kernels(MACHINES[name].selftest(bundle(target, *options)))
+    assert passed == set(options[0].partition("=")[2].split(","))
 
 
 def test_this_cpu():
@@ -48,8 +65,9 @@ def test_other_sizes(name, target):
 
 
 def test_every_kernel_runs_on_some_machine():
-    folders = {m: bundle(SMALL_CURVE, *m.options) for m in (*MACHINES.values(), AVX512_OFF)}
-    covered = [runnable_kernels(m.cc, folder, m.features) for m, folder in folders.items()]
+    runs = [(m, SMALL_CURVE) for m in (*MACHINES.values(), AVX512_OFF)]
+    runs += [(MACHINES[name], TINY_FIELD) for name in (*SLOW, *WITH_OWN_SHUFFLES)]
+    covered = [runnable_kernels(m.cc, bundle(x, *m.options), m.features) for m, x in runs]
     assert set().union(*covered) == set(KERNELS)
 
 
@@ -69,7 +87,7 @@ def test_avx512_is_not_chosen_unless_the_system_saves_its_registers():
 
 
 def test_avx2_is_not_chosen_without_xsave():
-    check(Process(X86, ("pclmul",), "sse2", "qemu-x86_64 -cpu Haswell,-xsave"), SMALL_CURVE)
+    check(Process(X86, WESTMERE, "sse2", "qemu-x86_64 -cpu Haswell,-xsave"), SMALL_CURVE)
 
 
 def test_neon_without_pmull():

@@ -6,6 +6,7 @@ from functools import cache
 from gentune.backends.kernels import ALL_KERNELS
 from gentune.codegen.bundle import Options, make_bundle
 from gentune.codegen.memory import HEADER_BYTES
+from gentune.families.registry import family_of
 from gentune.formats.curves.target import load_target
 from gentune.formats.shipped import complete_plan
 from gentune.plan import Plan
@@ -25,6 +26,11 @@ def native_kernels():
     return [kernel.name for kernel in host().kernels]
 
 
+def kernels_for(target):
+    """With those that only some fields have."""
+    return [name for name, kernel in family_of(target).kernels.items() if host().runs(kernel)]
+
+
 def main_kernels():
     """The widest kernel of each back end that runs here: the ones that users get."""
     by_width = sorted(host().kernels, key=lambda kernel: kernel.lanes)
@@ -35,7 +41,7 @@ def bundle_of(target, kernels=None, ops=(), entries=None, **settings):
     """`entries` are kernel plans to use in place of shipped, and `settings` are the plan's own."""
     chosen = [ALL_KERNELS[name] for name in kernels or native_kernels()]
     plan = complete_plan(Plan(target, entries or {}, **settings), chosen)
-    return make_bundle(plan, Options("t", chosen, ops))
+    return make_bundle(plan, Options("t", chosen, ops, order=plan.order))
 
 
 def build(target, kernels=None, ops=(), entries=None, **settings):

@@ -4,9 +4,8 @@ from functools import cache
 
 from gentune.families.registry import family_of
 from gentune.formats.curves.target import load_target
-from support.genus2 import prime_kernels
 from support.gls import toy_gls
-from support.library import Context, build, main_kernels, native_kernels
+from support.library import Context, build, kernels_for, main_kernels
 from support.paths import CURVE_FILES
 
 TARGETS = {
@@ -20,11 +19,16 @@ TARGETS = {
 ON_MAIN_KERNELS = ("koblitz", "gls")
 
 
+def operations(family):
+    """Those on long rows have nothing of a curve in them."""
+    return [x for x in family_of(TARGETS[family]).operations if family == "field" or not x.is_bulk]
+
+
 def library(family, every_kernel=False):
-    kernels = prime_kernels() if family == "genus2" else native_kernels()
+    kernels = kernels_for(TARGETS[family])
     if family in ON_MAIN_KERNELS and not every_kernel:
         kernels = main_kernels()
-    ops = (op.name for op in family_of(TARGETS[family]).operations)
+    ops = (op.name for op in operations(family))
     return _built(TARGETS[family], tuple(kernels), tuple(ops))
 
 

@@ -21,7 +21,7 @@ def command(*words):
 
 
 for module in pkgutil.walk_packages(gentune.__path__, "gentune."):
-    if module.name != "gentune.__main__":
+    if module.name != "gentune.__main__" and ".simulation." not in module.name:  # an extra
         importlib.import_module(module.name)
 
 command("list")  # rich

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -15,9 +16,10 @@ from gentune.api import values
 from gentune.api.build import shared_library
 from gentune.api.items import Array, Batch, Integers, Rows
 from gentune.api.keys import Keys
-from gentune.api.methods import Method
+from gentune.api.methods import Method, Product
 from gentune.api.native import Native
 from gentune.api.plans import load_target_or_plan
+from gentune.api.rows import RowMethods
 from gentune.errors import InputError
 from gentune.families.registry import select_operations
 from gentune.formats.shipped import borrowed
@@ -25,6 +27,8 @@ from gentune.operations import orders
 from gentune.operations.record import Operation
 from gentune.plan import Plan
 from gentune.reference.target import Target, field_name
+
+_LINEAR = frozenset(("field_dot", "field_matmul"))  # as in numpy, each takes the other's shapes
 
 
 def load(
@@ -77,7 +81,10 @@ class Library(Keys):
 
         # Curves are always big-endian, so a field in another order is a bundle of its own.
         bundles: dict[str, list[Operation]] = {}
-        for op in select_operations(self.target, request.ops):
+        wanted = request.ops
+        if _LINEAR.intersection(wanted):
+            wanted += (*_LINEAR, "field_scale")
+        for op in select_operations(self.target, wanted):
             if not op.on_blocks:
                 bundles.setdefault(orders.BIG if op.needs_curve else self.order, []).append(op)
         if not bundles:
@@ -87,8 +94,13 @@ class Library(Keys):
             names = [op.name for op in ops]
             native = Native(shared_library(own, names, order, request.kernel, request.cc))
             for op in ops:
-                method = Method(op, self.target, native, form)
-                for name in (op.name, op.name.removeprefix("field_")):
+                short = op.name.removeprefix("field_")
+                if op.is_bulk:
+                    method = getattr(RowMethods(native, form), short)
+                else:
+                    scales = op.name == "field_mul" and "field_scale" in names
+                    method = (Product if scales else Method)(op, self.target, native, form)
+                for name in (op.name, short):
                     setattr(self, name, _bound(self, name, method))
         self.kernels = native.kernels
 
@@ -102,6 +114,44 @@ class Library(Keys):
         """The sum of field elements: their XOR, which is reduced if they are."""
         columns = [self._elements.read(x, f"argument {i} of add") for i, x in ((1, a), (2, b))]
         return self._elements.written(np.bitwise_xor(*Batch.of(columns, "add").columns))
+
+    def sum(self, a: ArrayLike, axis: int | tuple[int, ...] | None = None) -> Array:
+        """The sum of field elements along axes, or of all. It is reduced if they are."""
+        rows = self._elements.read(a, "a")
+        axes = np.arange(rows.ndim - 1)
+        try:
+            chosen = axes if axis is None else axes[np.atleast_1d(axis)]
+        except IndexError:
+            raise ValueError(
+                f"elements in the shape {rows.shape[:-1]} have no axis {axis}"
+            ) from None
+        if isinstance(form := self._elements, Integers):  # numpy adds whole words much faster
+            return np.asarray(np.bitwise_xor.reduce(form.written(rows), tuple(chosen)))
+        return np.asarray(np.bitwise_xor.reduce(rows, tuple(chosen)))
+
+    def div(self, a: ArrayLike, b: ArrayLike) -> Array:
+        """a / b, with a / 0 = 0."""
+        return np.asarray(self.mul(a, self.inv(b)))
+
+    def pow(self, a: ArrayLike, exponent: int | ArrayLike) -> Array:
+        """a to any integer powers, with 0^0 = 1 and 1 / 0 = 0. The exponents must be public."""
+        form, group = self._elements, 2**self.target.field.degree - 1
+        given = np.asarray(exponent, object)
+        # Any but 0 goes to [1, group], so that zero stays zero.
+        exponents = [e and (e - 1) % group + 1 for e in map(operator.index, given.flat)]
+        square = form.read(a, "a")
+        shape = Batch.of([square, np.empty((*given.shape, 0))], "pow").shape
+        power = np.array(
+            np.broadcast_to(form.read(self.from_ints(1), "1"), (*shape, self._width)), order="C"
+        )
+        for bit in range(max(exponents, default=0).bit_length()):
+            if bit:
+                square = form.read(self.sqr(form.written(square)), "a")
+            is_set = np.array([e >> bit & 1 for e in exponents], bool).reshape(*given.shape, 1)
+            if is_set.any():
+                product = form.read(self.mul(form.written(power), form.written(square)), "a")
+                power = product if is_set.all() else np.where(is_set, product, power)
+        return form.written(power)
 
     def from_ints(self, values: int | Iterable[Any]) -> Array:
         """Field elements from integers in any shape, whose bit i is the coefficient of z^i."""

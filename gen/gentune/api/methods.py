@@ -43,9 +43,22 @@ class Method:
         self.__doc__ = self._help()
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        op, given = self._op, self._bound(arguments, keywords)
-        batch = self._batch(given) if op.inputs else Batch((_count(given["count"]),), [])
-        words: dict[str, Any] = {}
+        given = self._bound(arguments, keywords)
+        if not self._op.inputs:
+            return self._run(given, Batch((_count(given["count"]),), []))
+        return self._on_columns(given, self._columns(given))
+
+    def _on_columns(self, given: dict[str, Any], columns: list[Array]) -> Any:
+        batch = Batch.of(columns, self._op.name)
+        for (_, kind, *_), column in zip(self._inputs, columns, strict=True):
+            if kind.is_spent and batch.shape != column.shape[:-1]:
+                raise ValueError(
+                    f"each item needs a {kind.name} of its own, in the shape {batch.shape}"
+                )
+        return self._run(given, batch)
+
+    def _run(self, given: dict[str, Any], batch: Batch) -> Any:
+        op, words = self._op, dict[str, Any]()
         results = []
         for name in op.outputs:
             words[name] = batch.output(self._forms[name], given.get("out"))
@@ -81,19 +94,13 @@ class Method:
             raise TypeError(f"{self!r} takes {len(self._required)} arguments, not {count}")
         return given
 
-    def _batch(self, given: dict[str, Any]) -> Batch:
-        columns: list[Array] = []
-        spent = []
+    def _columns(self, given: dict[str, Any]) -> list[Array]:
+        columns = []
         for keyword, kind, form, place in self._inputs:
             if kind.is_spent:
                 _check_wipeable(keyword, given[keyword])
-                spent.append((kind.name, len(columns)))
             columns.append(form.read(given[keyword], place))
-        batch = Batch.of(columns, self._op.name)
-        for name, k in spent:
-            if batch.shape != columns[k].shape[:-1]:
-                raise ValueError(f"each item needs a {name} of its own, in the shape {batch.shape}")
-        return batch
+        return columns
 
     def _help(self) -> str:
         def described(name: str) -> str:
@@ -112,6 +119,19 @@ class Method:
         lines += ["  ok: whether it was accepted"] * op.has_ok
         lines += ["It draws from the system's random source."] * (op.random is not None)
         return "\n".join(lines)
+
+
+class Product(Method):
+    """`field_mul`, which leaves a product by one element to `field_scale`."""
+
+    def _on_columns(self, given: dict[str, Any], columns: list[Array]) -> Any:
+        c, x = columns if columns[0].size < columns[1].size else reversed(columns)
+        if c.size != c.shape[-1] or x.size <= c.size or c.ndim > x.ndim:
+            return super()._on_columns(given, columns)
+        form, out, batch = self._forms["r"], given["out"], Batch.of([x], self._op.name)
+        rows = batch.output(form, out)
+        self._native.call("field_scale", [rows, *batch.columns, c.copy(), batch.count])
+        return form.written(rows) if out is None else out
 
 
 def _form(kind: Kind, target: Target, elements: Form) -> Form:

@@ -30,8 +30,9 @@ class Native:
         names = takewhile(bool, (name_of(ctypes.c_size_t(i)) for i in count()))
         self.kernels: list[str] = [name.decode() for name in names]
 
-    def call(self, name: str, arguments: Sequence[Argument], random: bool = False) -> None:
-        """The arrays must be contiguous and long enough. `random` adds the system's source."""
+    def call(self, name: str, arguments: Sequence[Argument], random: bool = False) -> int:
+        """The arrays must be contiguous and long enough. `random` adds the system's source.
+        What it returns has a meaning only if the function returns an int."""
         words, failed = list(map(_for_c, arguments)), ctypes.c_int()
         if random:
             words += [self._function("system_random", None), ctypes.byref(failed)]
@@ -39,10 +40,11 @@ class Native:
             context = self._idle.pop()
         except IndexError:
             context = self._new_context()
-        self._function(name, None)(context.pointer, *words)
+        returned: int = self._function(name, ctypes.c_int)(context.pointer, *words)
         self._idle.append(context)
         if failed:
             raise OSError(f"{name} failed, as the system's random source did")
+        return returned
 
     def _new_context(self) -> _Context:
         size = ctypes.c_size_t(self._function("context_bytes", ctypes.c_size_t)())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gentune.api.requests import Selecting
-from gentune.backends.kernels import Kernel, select_kernels
+from gentune.backends.kernels import SMALL_FIELD_KERNELS, Kernel
 from gentune.codegen.platform import best_first
 from gentune.codegen.selection import in_profile
 from gentune.errors import InputError
@@ -49,10 +49,10 @@ def timeable_kernels(
         return kernels  # they serve every instruction set
     for name in request.isa:
         # A name also selects older kernels as fallbacks, but those alone do not satisfy it.
-        exact = [kernel for kernel in select_kernels() if kernel.isa.name == name]
-        meant = exact or [kernel for kernel in select_kernels() if name in kernel.isa.names]
+        exact = [kernel for kernel in SMALL_FIELD_KERNELS.values() if kernel.isa.name == name]
+        meant = exact or [k for k in SMALL_FIELD_KERNELS.values() if name in k.isa.names]
         usable = any(name in kernel.isa.names for kernel in kernels)
-        if name == "all" or (usable and any(kernel in machine.kernels for kernel in meant)):
+        if name == "all" or (usable and any(map(machine.runs, meant))):
             continue
         home = meant[0].isa.architecture
         if not any(name in kernel.isa.names for kernel in chosen):

@@ -24,6 +24,23 @@ class Table(NamedTuple):
     values: Sequence[int]
 
 
+class Bulk(NamedTuple):
+    """How a kernel runs the routines on long rows; see runtime/field/bulk.h."""
+
+    total_bytes: int = 0  # of a sum of products that is yet to be reduced
+    factor_bytes: int = 0  # of a coefficient that is ready to multiply many blocks
+    rows: int = 4  # of a matrix, that share each block of input
+    powers: int = 4  # the blocks of Horner's rule that share a reduction
+    unroll: int = 1  # the blocks in a turn of a loop
+    prefetch: int = 0  # the bytes by which a matrix product reads ahead
+    is_narrow: bool = False  # whether totals are local variables
+
+    @property
+    def stack_bytes(self) -> int:
+        """That a matrix product's totals take, where a compiler keeps none in registers."""
+        return self.is_narrow * self.rows * self.unroll * self.total_bytes
+
+
 @dataclass(frozen=True)
 class FieldCode:
     """A field on one instruction set: a template, what fills it, and the sizes of its types."""
@@ -35,6 +52,8 @@ class FieldCode:
     scratch_bytes: int
     tables: Sequence[Table] = ()
     array_bytes: int = 0  # that a product keeps on the stack
+    bulk: Bulk = Bulk()  # noqa: RUF009
+    spill_bytes: int = 0  # the stack that its routines take, if that is less than usual
 
 
 class FusedTower(NamedTuple):
@@ -54,6 +73,7 @@ class Cycles(NamedTuple):
     convert: float  # to pack it or unpack it
     convert_uint: float = 0  # the same for items that are padded to a word, if that differs
     word_terms: int = 64  # of a constant's word, beyond which more cost nothing
+    by_factor: float = 0  # a product by a prepared coefficient, if that is far less than `mul`
 
     def scale(self, constant: int) -> float:
         """Of a product by it. Two terms cost about a square."""
@@ -89,6 +109,8 @@ class Usage(NamedTuple):
     half_trace: bool = False
     basis: Representation | None = None  # if packing and unpacking must change the basis
     is_small: bool = False  # whether loops should stand for tables and unrolled code
+    bulk: bool = False  # whether its routines keep totals and factors
+    in_tower: bool = False
 
 
 class Backend(Hashable, Protocol):

@@ -8,6 +8,7 @@ from gentune.backends.backend import Backend
 from gentune.backends.bitsliced.backend import Bitsliced
 from gentune.backends.clmul.backend import Clmul
 from gentune.backends.prime.backend import Prime
+from gentune.backends.shuffle.backend import Shuffle
 from gentune.errors import InputError
 from gentune.isa import Isa
 
@@ -38,7 +39,8 @@ def _kernels(*backends: Backend) -> dict[str, Kernel]:
 
 KERNELS = _kernels(*BACKENDS)  # over binary fields
 PRIME_KERNELS = _kernels(cast(Backend, Prime()))  # asked only for their lanes and choices
-ALL_KERNELS = KERNELS | PRIME_KERNELS
+SMALL_FIELD_KERNELS = KERNELS | _kernels(cast(Backend, Shuffle()))
+ALL_KERNELS = SMALL_FIELD_KERNELS | PRIME_KERNELS
 
 
 def check_selection(isas: Collection[str], backends: Collection[str]) -> None:
@@ -69,10 +71,13 @@ def select_kernels(
         named = [k for k in kernels if "all" in isas or k.isa.names & set(isas)]
     else:
         named = [kernel for kernel in kernels if kernel.name in usual] or kernels
-    # Every back end in use keeps a kernel that any compiler builds.
+    # Every back end in use keeps a kernel that any compiler builds. `shuffle` borrows one.
     bare = {k.backend for k in (kernels if isas else named)}
     bare -= {k.backend for k in named if k.isa.is_portable}
-    return [k for k in kernels if k in named or (k.backend in bare and k.isa.is_fallback)]
+    chosen = [k for k in kernels if k in named or (k.backend in bare and k.isa.is_fallback)]
+    if any(kernel.isa.is_portable for kernel in chosen):
+        return chosen
+    return [next(kernel for kernel in among.values() if kernel.isa.is_fallback), *chosen]
 
 
 def _refuse_unknown(kind: str, given: Iterable[str], names: Iterable[str]) -> None:

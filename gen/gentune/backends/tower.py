@@ -66,9 +66,9 @@ def field_code(
         formulas[f"scale_{name}"] = Formula(_scale).given(c0=c0, c1=c1)
     lowered = {name: _lowered(formula, field.base) for name, formula in formulas.items()}
     factors = {name: c for each in lowered.values() for name, c in each.factors.items()}
-    plain = usage._replace(sums=False, two_way=False)
+    plain = usage._replace(sums=False, two_way=False, in_tower=True)
     base = backend.generate(field.base, isa, choices, factors, plain)
-    spares = max(each.spares for each in lowered.values())
+    spares = max(2 * usage.bulk, *(each.spares for each in lowered.values()))
     values = {
         "base": base,
         "fused": fused,
@@ -79,7 +79,11 @@ def field_code(
     }
     element, scratch = 2 * base.element_bytes, base.scratch_bytes + spares * base.element_bytes
     array = max(base.array_bytes, fused.array_bytes if fused else 0)
-    return FieldCode("bundle/tower.c.j2", values, base.lanes, element, scratch, base.tables, array)
+    bulk = base.bulk._replace(
+        total_bytes=3 * base.bulk.total_bytes, factor_bytes=3 * base.bulk.factor_bytes
+    )
+    sizes = base.lanes, element, scratch
+    return FieldCode("bundle/tower.c.j2", values, *sizes, base.tables, array, bulk)
 
 
 @lru_cache(maxsize=64)

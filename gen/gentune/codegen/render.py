@@ -82,6 +82,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {"GATES": GATES, "render": render}
     environment.filters |= {
         "comment": _comment,
+        "hex": lambda number: f"{number:#x}U",
         "numbers": _numbers,
         "operands": _operands,
         "words": words,

@@ -52,7 +52,6 @@ class Family(ABC):
     OPERATIONS: ClassVar[Sequence[Operation]]  # those that its members may have
     ENCODINGS: ClassVar[Sequence[Encoding]] = ()
     templates: ClassVar[str] = "bundle/"  # the folder of those that extend the common ones
-    kernels: ClassVar[Mapping[str, Kernel]]
     benchmarks: ClassVar[tuple[str, ...]]  # what its methods speed up; timed on each kernel
 
     def __init__(self, target: Target, known: Mapping[str, MethodKind]) -> None:
@@ -62,6 +61,10 @@ class Family(ABC):
     @classmethod
     @abstractmethod
     def includes(cls, target: Target) -> bool: ...
+
+    @property
+    @abstractmethod
+    def kernels(self) -> Mapping[str, Kernel]: ...
 
     @cached_property
     def operations(self) -> list[Operation]:

@@ -23,7 +23,7 @@ from gentune.reference.target import Target
 
 FORMAT = "gen-tune plan"
 VERSION = 2
-_LATER_KERNELS = ("clmul-neon-one", "clmul-thumb2", "clmul-words32")  # than version 1
+_LATER_KERNELS = ("clmul-neon-one", "clmul-thumb2", "clmul-words32", "shuffle")  # than version 1
 _REMAKE = "Restore the plan, or make a new one with `gen-tune tune`."
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ def plan_text(plan: Plan) -> str:
 def _is_newer(target: Target, name: str, entry: KernelPlan) -> bool:
     if entry.inline is not None or entry.variants or entry.is_simulated:
         return True
-    if name in _LATER_KERNELS or entry.choices.get("order") == "interleaved":
+    if name.startswith(_LATER_KERNELS) or entry.choices.get("order") == "interleaved":
         return True
     if "strategy" not in entry.choices:
         return False

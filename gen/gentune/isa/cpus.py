@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 from gentune.isa.records import Cpu
 
+_HASWELL = "ssse3", "pclmul", "avx2"
+_SKYLAKE_X = *_HASWELL, "avx512", "avx512bw"
 CPUS = (
-    Cpu("goldmont", "x86-64", ("pclmul",)),  # Atoms, and Pentiums without AVX
-    Cpu("haswell", "x86-64", ("pclmul", "avx2")),  # to Comet Lake and Zen 2
-    Cpu("zen3", "x86-64", ("pclmul", "avx2", "vpclmul")),  # and Alder Lake
-    Cpu("skylake-x", "x86-64", ("pclmul", "avx2", "avx512")),  # and Cascade Lake
-    Cpu("icelake", "x86-64", ("pclmul", "avx2", "vpclmul", "avx512")),  # and Zen 4
+    Cpu("goldmont", "x86-64", ("ssse3", "pclmul")),  # Atoms, and Pentiums without AVX
+    Cpu("haswell", "x86-64", _HASWELL),  # to Comet Lake and Zen 2
+    Cpu("zen3", "x86-64", (*_HASWELL, "vpclmul")),
+    Cpu("alderlake", "x86-64", (*_HASWELL, "vpclmul", "gfni")),
+    Cpu("skylake-x", "x86-64", _SKYLAKE_X),  # and Cascade Lake
+    Cpu("icelake", "x86-64", (*_SKYLAKE_X, "vpclmul", "gfni")),  # and Zen 4
     Cpu("armv8", "Arm", (), trusts_mul64=False),  # Raspberry Pi 3 and 4
     Cpu("armv8-pmull", "Arm", ("pmull",), trusts_mul64=False),  # Graviton 2, and most phones
     Cpu("armv8-sha3", "Arm", ("pmull", "sha3"), trusts_mul64=False),  # Apple M1, Graviton 3

@@ -3,6 +3,7 @@
 On vectors, `product0` and `product1` are the carry-less products of the even lanes and of the odd
 ones, and `low` and `high` gather their words. In general registers, `product_low` and
 `product_high` are the two words of one product; or `pair_product` makes both, in memory.
+`pick_bytes` looks up each byte of its second operand among 16 of its first.
 """
 
 from collections.abc import Collection
@@ -32,7 +33,16 @@ _HAS_PCLMUL = Feature(
     "with SSSE3 and SSE4.1",
     cpuid="NAME_all(leaf1[2], 1U << 1 | 1U << 9 | 1U << 19)",
 )
-_HAS_VPCLMUL = Feature("vpclmul", 0x08, cpuid="NAME_all(leaf7[2], 1U << 10)", xcr0=0x06)
+# No CPU has it and AVX-512F without AVX-512BW, so the widest kernel may use that too.
+_HAS_VPCLMUL = Feature(
+    "vpclmul",
+    0x08,
+    cpuid="NAME_all(leaf7[2], 1U << 10) && (leaf7[1] & (1U << 16 | 1U << 30)) != 1U << 16",
+    xcr0=0x06,
+)
+_HAS_SSSE3 = Feature("ssse3", 0x40, cpuid="NAME_all(leaf1[2], 1U << 9)")
+_HAS_AVX512BW = Feature("avx512bw", 0x80, cpuid="NAME_all(leaf7[1], 1U << 30)", xcr0=0xE6)
+_HAS_GFNI = Feature("gfni", 0x100, cpuid="NAME_all(leaf7[2], 1U << 8)")
 
 _SSE2 = Extension("sse2", "NAME_ARCH_X86 && (defined(__SSE2__) || defined(_MSC_VER))")
 _AVX2 = Extension(
@@ -58,8 +68,18 @@ _VPCLMUL = Extension(
     (_HAS_AVX2, _HAS_PCLMUL, _HAS_VPCLMUL),
 )
 
+_SSSE3 = Extension(
+    "ssse3",
+    "NAME_TARGETS_X86 || NAME_MSVC_X86 || (NAME_ARCH_X86 && defined(__SSSE3__))",
+    (_HAS_SSSE3,),
+)
+_BYTES512 = "NAME_TARGETS_X86 || defined(__AVX512BW__)"
+_AVX512BW = Extension("avx512bw", _BYTES512, (_HAS_AVX512BW,))
+_GFNI = Extension("gfni", "NAME_TARGETS_X86 && (defined(__clang__) || __GNUC__ >= 8)", (_HAS_GFNI,))
+
 _AVX2_PARTS = ("smmintrin.h", "wmmintrin.h", "avxintrin.h", "avx2intrin.h")
 # Without AVX-512 before it, the last would lose its widest product for all later users.
+_AVX512BW_PARTS = (*_AVX2_PARTS, "avx512fintrin.h", "avx512vlintrin.h", "avx512bwintrin.h")
 _VPCLMUL_PARTS = (*_AVX2_PARTS, "avx512fintrin.h", "vpclmulqdqintrin.h")
 
 
@@ -76,27 +96,54 @@ def _x86_logic(prefix: str, bits: int) -> dict[str, str]:
     }
 
 
+def _x86_moves(prefix: str) -> dict[str, str]:
+    two_words = "_mm_loadu_si128((const __m128i *)(const void *){0})"
+    spread = {
+        "_mm": "",
+        "_mm256": "_mm256_broadcastsi128_si256",
+        "_mm512": "_mm512_broadcast_i32x4",
+    }
+    return {
+        "low": f"{prefix}_unpacklo_epi64({{0}}, {{1}})",
+        "high": f"{prefix}_unpackhi_epi64({{0}}, {{1}})",
+        "pick_bytes": f"{prefix}_shuffle_epi8({{0}}, {{1}})",
+        "two_words": f"{spread[prefix]}({two_words})",  # in every 128 bits
+    }
+
+
 def _x86_products(prefix: str, multiply: str) -> dict[str, str]:
     return {
         "subtract": f"{prefix}_sub_epi64({{0}}, {{1}})",
         "product0": f"{multiply}({{0}}, {{1}}, 0x00)",
         "product1": f"{multiply}({{0}}, {{1}}, 0x11)",
-        "low": f"{prefix}_unpacklo_epi64({{0}}, {{1}})",
-        "high": f"{prefix}_unpackhi_epi64({{0}}, {{1}})",
+        **_x86_moves(prefix),
+    }
+
+
+def _x86_zips(prefix: str) -> dict[str, str]:
+    return {
+        "zip0": f"{prefix}_unpacklo_epi8({{0}}, {{1}})",
+        "zip1": f"{prefix}_unpackhi_epi8({{0}}, {{1}})",
     }
 
 
 def _x86_byte_shuffles(prefix: str) -> dict[str, str]:
     squares = ["0x5554515045444140", "0x1514111005040100"] * (1 if prefix == "_mm" else 2)
     table = f"{prefix}_set_epi64x({', '.join(squares)})"
-    two_words = "_mm_loadu_si128((const __m128i *){0})"
     return {
-        "pick_bytes": f"{prefix}_shuffle_epi8({{0}}, {{1}})",
-        "two_words": two_words if prefix == "_mm" else f"_mm256_broadcastsi128_si256({two_words})",
         "square_nibbles": f"{prefix}_shuffle_epi8({table}, {{0}})",
-        "zip0": f"{prefix}_unpacklo_epi8({{0}}, {{1}})",
-        "zip1": f"{prefix}_unpackhi_epi8({{0}}, {{1}})",
+        **_x86_zips(prefix),
         "sort_halves": f"{prefix}_shuffle_epi32({{0}}, 0xd8)",  # the words' low halves first
+    }
+
+
+def _x86_bytes(prefix: str) -> dict[str, str]:
+    return {
+        **_x86_moves(prefix),
+        **_x86_zips(prefix),
+        "splat_byte": f"{prefix}_set1_epi8((char){{0}})",
+        "add_bytes": f"{prefix}_add_epi8({{0}}, {{1}})",
+        "top_mask": f"{prefix}_cmpgt_epi8(k_zero(), {{0}})",  # each byte's top bit, in all its bits
     }
 
 
@@ -217,9 +264,51 @@ VPCLMUL_ONE = replace(
 VPCLMUL512 = AVX512.extended(
     "avx512",
     _x86_products("_mm512", "_mm512_clmulepi64_epi128"),
-    header_parts=_VPCLMUL_PARTS,
-    target="avx512f,pclmul,vpclmulqdq",
-    extensions=(_VPCLMUL, _AVX512),
+    header_parts=(*_AVX512BW_PARTS, _VPCLMUL_PARTS[-1]),
+    target="avx512f,avx512bw,pclmul,vpclmulqdq",
+    extensions=(_VPCLMUL, _AVX512, Extension("vpclmul512", _BYTES512)),
+)
+
+SSSE3 = SSE2.extended(
+    "ssse3",
+    _x86_bytes("_mm"),
+    headers=("tmmintrin.h",),
+    target="ssse3",
+    extensions=(_SSSE3,),
+    families=("sse2",),
+)
+
+AVX2_BYTES = AVX2.extended("avx2", _x86_bytes("_mm256"))
+
+_FIRST_BYTES = "(((uint64_t)1 << {1}) - 1)"
+AVX512_BYTES = AVX512.extended(
+    "avx512",
+    _x86_bytes("_mm512")
+    | {
+        # A comparison would give a mask register, by which a compiler could mask a load.
+        "top_mask": "k_xor(k_pick_bytes(k_splat_byte(-1), {0}), k_splat_byte(-1))",
+        "load_part": f"_mm512_maskz_loadu_epi8({_FIRST_BYTES}, {{0}})",
+        "store_part": f"_mm512_mask_storeu_epi8({{0}}, {_FIRST_BYTES}, {{2}})",
+    },
+    header_parts=_AVX512BW_PARTS,
+    target="avx512f,avx512bw",
+    extensions=(_AVX512, _AVX512BW),
+)
+
+# As assembly, since some releases of clang misplace a matrix that they broadcast from memory.
+_GFNI_OPS = {
+    "affine": assembly('"vgf2p8affineqb {{$0, %2, %1, %0|%0, %1, %2, 0}}"', "v"),
+    "aes_product": assembly('"vgf2p8mulb {{%2, %1, %0|%0, %1, %2}}"', "v"),
+}
+GFNI512, GFNI256 = (
+    isa.extended(
+        f"{isa.name}-gfni",
+        _GFNI_OPS,
+        target=f"{isa.target},gfni",
+        extensions=(*isa.extensions, _GFNI),
+        families=("gfni", isa.name, "avx512"),
+    )
+    for isa in (AVX512_BYTES, AVX2_BYTES)
 )
 
 # Arm. A Windows that is too old to know a feature's number answers 0.
@@ -278,6 +367,30 @@ NEON_SHA3 = NEON.extended(
 )
 
 
+def _on_bytes(function: str, operands: int = 2) -> str:
+    listed = ", ".join(f"vreinterpretq_u8_u64({{{i}}})" for i in range(operands))
+    return f"vreinterpretq_u64_u8({function}({listed}))"
+
+
+_ARM64_MOVES = {"low": "vzip1q_u64({0}, {1})", "high": "vzip2q_u64({0}, {1})"}
+_LITTLE_ARM64 = "NAME_ARCH_ARM64 && !defined(__AARCH64EB__)"
+
+NEON_BYTES = NEON.extended(
+    "neon",
+    {
+        **_ARM64_MOVES,
+        "pick_bytes": _on_bytes("vqtbl1q_u8"),
+        "two_words": "vld1q_u64({0})",
+        "zip0": _on_bytes("vzip1q_u8"),
+        "zip1": _on_bytes("vzip2q_u8"),
+        "splat_byte": "vreinterpretq_u64_u8(vdupq_n_u8((uint8_t){0}))",
+        "add_bytes": _on_bytes("vaddq_u8"),
+        "top_mask": "vreinterpretq_u64_s8(vshrq_n_s8(vreinterpretq_s8_u64({0}), 7))",
+    },
+    extensions=(Extension("neon_tables", _LITTLE_ARM64),),
+)
+
+
 def _in_order(code: str, *kinds: str) -> str:
     """A compiler keeps these in the order that they are written."""
     inputs = ", ".join(f'"{kind}"({{{i}}})' for i, kind in enumerate(kinds))
@@ -305,10 +418,11 @@ PMULL = NEON.extended(
         "subtract": "vsubq_u64({0}, {1})",
         "product0": assembly(_PRODUCTS[0], "w"),
         "product1": assembly(_PRODUCTS[1], "w"),
-        "low": "vzip1q_u64({0}, {1})",
-        "high": "vzip2q_u64({0}, {1})",
+        **_ARM64_MOVES,
+        "swap_bytes": _on_bytes("vrev64q_u8", 1),  # within each word
+        "mirror_bytes": _on_bytes("vrbitq_u8", 1),
     },
-    extensions=(Extension("pmull", "NAME_ARCH_ARM64 && !defined(__AARCH64EB__)", (_HAS_PMULL,)),),
+    extensions=(Extension("pmull", _LITTLE_ARM64, (_HAS_PMULL,)),),
     families=("neon",),
     in_order=_IN_ORDER,
 )
@@ -366,6 +480,27 @@ WASM = Isa(
     headers=("wasm_simd128.h",),
     extensions=(Extension("wasm", "defined(__wasm_simd128__)"),),
     architecture="WebAssembly",
+)
+
+
+def _wasm_zip(first: int) -> str:
+    lanes = ", ".join(f"{i}, {i + 16}" for i in range(first, first + 8))
+    return f"wasm_i8x16_shuffle({{0}}, {{1}}, {lanes})"
+
+
+WASM_BYTES = WASM.extended(
+    "wasm",
+    {
+        "low": "wasm_i64x2_shuffle({0}, {1}, 0, 2)",
+        "high": "wasm_i64x2_shuffle({0}, {1}, 1, 3)",
+        "pick_bytes": "wasm_i8x16_swizzle({0}, {1})",
+        "two_words": "wasm_v128_load({0})",
+        "zip0": _wasm_zip(0),
+        "zip1": _wasm_zip(8),
+        "splat_byte": "wasm_i8x16_splat((int8_t){0})",
+        "add_bytes": "wasm_i8x16_add({0}, {1})",
+        "top_mask": "wasm_i8x16_shr({0}, 7)",
+    },
 )
 
 # General registers
@@ -483,7 +618,8 @@ MUL32 = PORTABLE32.extended(
 # Within an architecture, the best come first.
 ISAS: tuple[Isa, ...] = (
     *(AVX512, AVX2, SSE2, VPCLMUL512, VPCLMUL, VPCLMUL_ONE, AVX2_ONE, PCLMUL, PCLMUL_ONE),
-    *(NEON_SHA3, NEON, PMULL, PMULL_ONE, NEON_ONE, WASM, ZBC, THUMB2),
+    *(GFNI512, AVX512_BYTES, GFNI256, AVX2_BYTES, SSSE3),
+    *(NEON_SHA3, NEON, PMULL, PMULL_ONE, NEON_ONE, NEON_BYTES, WASM, WASM_BYTES, ZBC, THUMB2),
     *(PORTABLE, PORTABLE32, WORDS32, HOLES, HOLES32, MUL64, MUL32),
 )
 

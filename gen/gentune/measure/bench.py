@@ -14,6 +14,7 @@ from gentune.measure.peers.peer import CURVE_OPERATIONS, FIELD_OPERATIONS
 from gentune.measure.peers.registry import PEERS, peer_candidates
 from gentune.measure.results import Figure
 from gentune.measure.routing import Route, compare_routes, routed_operations
+from gentune.measure.rows import PRODUCTS, RowRace
 from gentune.plan import LADDER, Plan
 from gentune.reference.target import Target
 from gentune.toolchain.simulation.machine import Simulator
@@ -49,7 +50,7 @@ def usual_operations(target: Target) -> list[str]:
     served = [
         op for peer in PEERS if peer.serves(target) for op in peer.operations if op in offered
     ]
-    return list(dict.fromkeys(common + served))
+    return [op for op in dict.fromkeys(common + served) if not ALL_OPERATIONS[op].is_bulk]
 
 
 def benchmarks(
@@ -80,6 +81,11 @@ def benchmarks(
     ]
     is_alone = len(setups) == 1
     own = [_candidates(*each, counts, is_alone) for each in zip(ranked, bundles, strict=True)]
+    if not target.curve:
+        operations = [*PRODUCTS, *operations]
+        own = [
+            [*RowRace(x, x.plan.order).own(), *y] for x, y in zip(setups.values(), own, strict=True)
+        ]
     peers = peer_candidates(first, operations)
     every, notes = race_with_limits(ranked[0], [*peers, *chain(*own)], seconds * len(setups))
 

@@ -80,7 +80,9 @@ class Figure:
 def speedups(figure: Figure, race: Iterable[Figure]) -> dict[str, float]:
     """Over each peer that ran the same operation. Peers verify in variable time too."""
     operation = figure.operation.removesuffix("_vartime")
-    peers = (each for each in race if each.is_peer and each.operation == operation)
+    peers = [each for each in race if each.is_peer and each.operation == operation]
+    if figure.method.startswith("order") or any(x.method.startswith("order") for x in peers):
+        peers = [each for each in peers if each.method == figure.method]
     return {} if figure.is_peer else {p.implementation: p.cycles / figure.cycles for p in peers}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from gentune.operations.orders import BIG, to_item
+from gentune.operations.orders import BIG, item_bytes, to_item
 from gentune.operations.record import Operation
 from gentune.reference.functions import is_accepted
 from gentune.reference.target import Target
@@ -24,7 +24,7 @@ def answers_to(
     target: Target, op: Operation, columns: Sequence[Sequence[bytes]], **labels: str
 ) -> list[Answer]:
     """`columns` hold the items of each input, and then the random bytes."""
-    zeros = bytes(sum(kind.bytes_on(target) for kind in op.outputs.values()))
+    zeros = bytes(sum(kind.bytes_on(target) * op.height(kind) for kind in op.results.values()))
     outputs = op.shape.results(partial(op.answer, target, **labels), columns)
     rows = zip(zip(*columns, strict=True), outputs, strict=True)
     return [Answer(row, output or zeros, is_accepted(output)) for row, output in rows]
@@ -35,9 +35,10 @@ def known_answers(target: Target, op: Operation, order: str = BIG) -> list[Answe
     answers = answers_to(target, op, [kind.samples(target) for kind in op.sampled.values()])
     if order == BIG:
         return answers
-    (element,) = op.outputs.values()  # only fields have other orders
+    given, wanted = target.field.byte_length, item_bytes(target.field, order)
 
-    def ordered(item: bytes) -> bytes:
-        return to_item(int.from_bytes(item), element.bytes_on(target, order), order)
+    def ordered(items: bytes) -> bytes:  # only fields have other orders
+        numbers = (int.from_bytes(items[i : i + given]) for i in range(0, len(items), given))
+        return b"".join(to_item(number, wanted, order) for number in numbers)
 
     return [Answer(tuple(map(ordered, x.inputs)), ordered(x.output), True) for x in answers]

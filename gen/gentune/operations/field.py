@@ -20,8 +20,8 @@ def _rotated(target: Target) -> list[bytes]:
 
 
 ELEMENT = Kind("element", "NAME_FIELD_BYTES", samples=_elements, number=CHOSEN)
-_SECOND = replace(ELEMENT, samples=_rotated)
-_BLOCK, _SECOND_BLOCK = (replace(kind, in_blocks=True) for kind in (ELEMENT, _SECOND))
+SECOND = replace(ELEMENT, samples=_rotated)
+_BLOCK, _SECOND_BLOCK = (replace(kind, in_blocks=True) for kind in (ELEMENT, SECOND))
 
 _ITEMS = Section("a binary field", lambda target: FieldFunctions(target.field))
 _BLOCKS = replace(_ITEMS, preambles=("blocks",))
@@ -49,7 +49,7 @@ def _on_blocks(name: str, meaning: str, reference: Callable[..., bytes], **more:
 
 
 FIELD_OPERATIONS = (
-    _on_items("field_mul", "a[i] * b[i]", FieldFunctions.mul, b=_SECOND),
+    _on_items("field_mul", "a[i] * b[i]", FieldFunctions.mul, b=SECOND),
     _on_items("field_sqr", "a[i]^2", FieldFunctions.sqr),
     _on_items("field_sqrt", "the square root of a[i]", FieldFunctions.sqrt),
     _on_items("field_inv", "1 / a[i], with 1 / 0 = 0", FieldFunctions.inv),

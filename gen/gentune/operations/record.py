@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import cache, cached_property
 from itertools import starmap
+from math import prod
 from typing import Any, NamedTuple, TypeVar
 
 from gentune.operations.orders import BIG, item_bytes
@@ -32,6 +33,16 @@ class Kind:
     is_optional: bool = False  # its items may be empty, and are so by default in Python
     is_spent: bool = False  # a call wipes the inputs of this kind
     survives_rejection: bool = False  # a rejected item's output is not zeroed
+    extents: tuple[str, ...] = ("n",)  # the parameters whose product is an array's items
+    by_pointers: bool = False  # to each row, where the last extent is that of a row
+    is_updated: bool = False  # an input that is the output too
+
+    @property
+    def count(self) -> str:
+        """In words."""
+        if self.by_pointers:
+            return f"{self.extents[0]} pointers, each to {self.extents[1]} items"
+        return f"{' * '.join(self.extents)} items" if self.extents else "one item"
 
     def bytes_on(self, target: Target, order: str = BIG) -> int:
         """Where each call gives the width, this is that of the samples."""
@@ -48,6 +59,14 @@ class Map:
 
     def results(self, function: Callable[..., T], columns: Sequence[Sequence[bytes]]) -> list[T]:
         return list(starmap(cache(function), zip(*columns, strict=True)))
+
+
+@dataclass(frozen=True)
+class Fold(Map):
+    """The shape with one item out. Result i is that of the items up to i."""
+
+    def results(self, function: Callable[..., T], columns: Sequence[Sequence[bytes]]) -> list[T]:
+        return [function(*(x[: i + 1] for x in columns)) for i in range(len(columns[0]))]
 
 
 @dataclass(frozen=True)
@@ -69,6 +88,7 @@ class Role(StrEnum):
     LABEL = auto()
     INPUT = auto()
     WIDTH = auto()
+    EXTENT = auto()
     COUNT = auto()
     RANDOM = auto()
     STATE = auto()
@@ -98,6 +118,24 @@ class Operation:
     companions: tuple[str, ...] = ()  # the functions that it is of no use without
     keywords: Mapping[str, str] = field(default_factory=dict)  # Python's names, if not C's
     shape: Map = field(default_factory=Map)
+    # Its counts besides n, as its known answers have them. There, an item is all that goes with one
+    # of the n: a column of a matrix with n of them, or the whole of any other.
+    extents: Mapping[str, int] = field(default_factory=dict)
+    has_verdict: bool = False  # one for the whole call, which its body returns
+
+    @property
+    def results(self) -> dict[str, Kind]:
+        """The outputs, and the inputs that it updates."""
+        return {**self.outputs, **{x: kind for x, kind in self.inputs.items() if kind.is_updated}}
+
+    @property
+    def is_bulk(self) -> bool:
+        """Whether it works on rows, and not item by item."""
+        return any(kind.extents != ("n",) for kind in self.arrays.values())
+
+    def height(self, kind: Kind) -> int:
+        """The elements of such an item."""
+        return prod(self.extents.get(name, 1) for name in kind.extents)
 
     @property
     def sampled(self) -> dict[str, Kind]:
@@ -122,7 +160,7 @@ class Operation:
 
     @property
     def can_fail(self) -> bool:
-        return self.has_ok or self.random is not None
+        return self.has_ok or self.has_verdict or self.random is not None
 
     @cached_property
     def parameters(self) -> list[Parameter]:
@@ -131,7 +169,7 @@ class Operation:
 
     def _parameters(self) -> Iterator[Parameter]:
         def pointer(kind: Kind) -> str:
-            return "void *" if kind.in_blocks else "uint8_t *"
+            return "void *" if kind.in_blocks else "uint8_t *" + "const *" * kind.by_pointers
 
         for name, kind in self.outputs.items():
             yield Parameter(Role.OUTPUT, pointer(kind), name, name)
@@ -140,9 +178,11 @@ class Operation:
         for name, kind in self.inputs.items():
             if kind.label:
                 yield Parameter(Role.LABEL, "const char *", kind.label, name)
-            yield Parameter(Role.INPUT, "const " * (not kind.is_spent) + pointer(kind), name, name)
+            is_written = kind.is_spent or kind.is_updated
+            yield Parameter(Role.INPUT, "const " * (not is_written) + pointer(kind), name, name)
             if not kind.c_bytes:
                 yield Parameter(Role.WIDTH, "size_t ", f"{name}_bytes", name)
+        yield from (Parameter(Role.EXTENT, "size_t ", name) for name in self.extents)
         yield Parameter(Role.COUNT, "size_t ", self.shape.count)
         if self.random:
             yield Parameter(Role.RANDOM, "NAME_random *", "random", "random")

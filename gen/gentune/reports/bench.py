@@ -11,6 +11,7 @@ from gentune.measure.candidates import BATCH
 from gentune.measure.papers import PaperRow
 from gentune.measure.results import Figure, printable, speedups
 from gentune.measure.routing import Route
+from gentune.measure.rows import PRODUCTS
 from gentune.reports.sheets import NOISY_KEY, Sheet, marked, print_sheet, print_table, speedup
 
 VERSION = 1
@@ -33,10 +34,13 @@ def _record(benchmark: Benchmark, figure: Figure) -> dict[str, object]:
 
 
 def _share_of_limit(benchmark: Benchmark, figure: Figure) -> float | None:
-    least = {note.kernel: note.limit_cycles for note in benchmark.kernels}.get(
-        figure.implementation
-    )
-    return least / figure.cycles if least and figure.operation == "block_mul" else None
+    """A default context is held to the best of its kernels' limits."""
+    limits = {note.kernel: note.limit_cycles for note in benchmark.kernels if note.limit_cycles}
+    if figure.operation == "block_mul" and figure.implementation in limits:
+        return limits[figure.implementation] / figure.cycles
+    if figure.operation in PRODUCTS and limits and not figure.is_peer:
+        return PRODUCTS[figure.operation] * min(limits.values()) / figure.cycles
+    return None
 
 
 def print_benchmarks(race: Sequence[Benchmark]) -> None:
@@ -52,7 +56,8 @@ def print_benchmarks(race: Sequence[Benchmark]) -> None:
 
 
 def _side_by_side(race: Sequence[Benchmark]) -> Iterator[dict[str, str]]:
-    tables = [{(f.operation, f.implementation, f.n): f for f in each.figures} for each in race]
+    own = ([f for f in each.figures if not f.method.startswith("order")] for each in race)
+    tables = [{(f.operation, f.implementation, f.n): f for f in figures} for figures in own]
     for (operation, on, n), first in ((k, f) for k, f in tables[0].items() if not f.is_peer):
         row = {"operation": operation, "on": on, "n": str(n)}
         for benchmark, table in zip(race, tables, strict=True):
@@ -101,11 +106,15 @@ def _row(benchmark: Benchmark, figure: Figure) -> dict[str, str]:
         "operation": f"{figure.operation} ({figure.method})" if figure.method else figure.operation,
         "on": figure.implementation,
         "n": str(figure.n),
-        "cycles an item": f"{figure.cycles:,.{2 if figure.cycles < 1000 else 0}f}",
+        "cycles an item": f"{figure.cycles:,.{_decimals(figure.cycles)}f}",
         "noise": f"{figure.spread:.0%}" + "*" * figure.timing.is_noisy,
         "of limit": f"{share:.1%}" if share else "",
         **{f"vs {peer}": speedup(x) for peer, x in speedups(figure, benchmark.figures).items()},
     }
+
+
+def _decimals(cycles: float) -> int:
+    return 3 if cycles < 0.2 else 2 if cycles < 1000 else 0
 
 
 def _route_row(route: Route) -> dict[str, str]:

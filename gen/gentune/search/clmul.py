@@ -38,6 +38,8 @@ def finalists(
         tables = sum(run >= max(shortest, SHORTEST_TABLED_RUN) for run in set(runs))
         tables = min(tables, max(options(field, kernel.isa)["tables"]))
         best = [replace(recipe, tables=tables) for recipe in best]
+        if kernel.isa.in_order and not tables:  # there a small gain is worth a table
+            best.insert(0, replace(best[0], tables=1))
     return [recipe.to_choices() for recipe in best]
 
 

@@ -13,6 +13,7 @@ from gentune.toolchain.workloads import Workload, workload_cases
 
 _ITEMS = 256  # enough for a call's own cost to stop mattering
 _BLOCKS = 8  # with one, a wide kernel would seem to pay for a call in every block
+_ROW_BYTES = 8192
 _SECONDS_A_CASE = 0.008
 
 
@@ -33,6 +34,8 @@ def with_measured_costs(
                 source.group if inverts else max(1 if op.needs_curve else _BLOCKS, _ITEMS // lanes)
             )
             blocks = min(blocks, 8) if op.needs_curve else blocks
+            if op.is_bulk and not op.extents:  # a block may take a single cycle
+                blocks = max(blocks, _ROW_BYTES // (lanes * plan.target.field.byte_length))
             whole_group[name, routine] = inverts and blocks == source.group
             points[name, routine] = [Workload(op.name, name, n * lanes) for n in (1, blocks)]
     workloads = list(dict.fromkeys(w for pair in points.values() for w in pair))

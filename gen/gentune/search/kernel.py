@@ -11,13 +11,13 @@ from gentune.backends.representation import KEY, representation
 from gentune.families.registry import family_of
 from gentune.plan import KernelPlan, Plan
 from gentune.reference.field import Field
-from gentune.search import bitsliced, clmul, prime
+from gentune.search import bitsliced, clmul, prime, shuffle
 from gentune.search.planner import in_turn
 from gentune.search.session import Deadline, Session
 from gentune.search.trials import Trials
 
 # Each back end's search offers `finalists` and `estimate`.
-_SEARCHES = {"bitsliced": bitsliced, "clmul": clmul, "prime": prime}
+_SEARCHES = {"bitsliced": bitsliced, "clmul": clmul, "prime": prime, "shuffle": shuffle}
 FEWEST_BUILDS = 4  # whose time a kernel's turn must hold, for a real choice
 
 

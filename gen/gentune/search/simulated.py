@@ -35,7 +35,7 @@ def tune(
 
 
 def _gains(session: Session, kernel: Kernel, *plans: Plan) -> dict[Workload, Gain]:
-    functions, harness = main_functions(plans[0].target), session.harness
+    functions, harness = main_functions(plans[0].target, kernel), session.harness
     workloads, timings = [Workload(name, kernel.name, kernel.lanes) for name in functions], []
     for plan in plans:
         bundle = make_bundle(plan, Options("t" + digest(repr(plan.kernels)), [kernel], functions))

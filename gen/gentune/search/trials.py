@@ -23,6 +23,7 @@ from gentune.toolchain.workloads import Workload, build_bundles, workload_cases
 
 TIMED_BY = {VARIABLE: "point_mul", FIXED: "public_key"}
 _MULTIPLIED = 64  # points, which are enough to hide their inversion
+_ON_ROWS = {"field_matmul": 16384, "field_axpy": 8192}  # with the bytes of a row
 _CHOICES, _INLINE, _VARIANT = "choices", "inline", "variant"
 _HANDICAPS = {"affine": 1.1}  # it is timed on a full group, and is far slower on fewer items
 _LEAST_GAINS = {_INLINE: 1.02}  # inlining costs compile time, and outlining risks other functions
@@ -38,8 +39,10 @@ class Trial(NamedTuple):
     variant: tuple[str, str] | None = None  # a formula, and which of its variants
 
 
-def main_functions(target: Target) -> list[str]:
-    """Those by which a kernel is judged. Its gain is that of the first."""
+def main_functions(target: Target, kernel: Kernel) -> list[str]:
+    """Those by which it is judged. Its gain is that of the first."""
+    if kernel.backend.name == "shuffle":
+        return list(_ON_ROWS)
     roles = family_of(target).roles
     return [op for role, op in TIMED_BY.items() if role in roles] or ["block_mul", "block_inv"]
 
@@ -50,7 +53,9 @@ def main_workloads(target: Target, bundle: Bundle, kernel: Kernel) -> list[Workl
     group = kernel.lanes * (source.group if kernel.lanes > 1 else 1)
     many = min(group, max(kernel.lanes, _MULTIPLIED))
     counts = {"point_mul": many, "block_mul": max(kernel.lanes, 64)}
-    return [Workload(op, kernel.name, counts.get(op, group)) for op in main_functions(target)]
+    counts |= {op: size // target.field.byte_length for op, size in _ON_ROWS.items()}
+    functions = main_functions(target, kernel)
+    return [Workload(op, kernel.name, counts.get(op, group)) for op in functions]
 
 
 class Trials(Space[Trial]):
@@ -61,7 +66,7 @@ class Trials(Space[Trial]):
     def __init__(self, session: Session, plan: Plan, kernel: Kernel) -> None:
         self.session, self.plan, self.kernel = session, plan, kernel
         self.target, self.family = plan.target, family_of(plan.target)
-        self.entry, self.functions = plan.kernels[kernel.name], main_functions(plan.target)
+        self.entry, self.functions = plan.kernels[kernel.name], main_functions(plan.target, kernel)
         self.waiting: list[Trial] = []
         self.speeds: dict[Trial, dict[str, float]] = {}  # over the present entry's, by function
         self._built: dict[Trial, tuple[list[Path], list[Case], list[Workload]]] = {}

@@ -20,6 +20,7 @@ from gentune.toolchain.workloads import Workload, build_bundles
 
 _USED, _WIDE, _OTHER = 6, 5, 1  # shares of the budget
 _WIDE_BITS = 256
+_ON_FIELDS = ["block_mul", "field_mul", "field_matmul"]
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def leading_kernels(kernels: Sequence[Kernel]) -> list[Kernel]:
 def _weights(kernels: Sequence[Kernel], routes: Routes, batch: int) -> dict[Kernel, int]:
     """In order of merit: those that this CPU uses, the wide ones, and those for lesser CPUs."""
     offered = next(iter(routes.costs.values()))
-    routines = [name for name in (VARIABLE, FIXED) if name in offered] or ["block_mul", "field_mul"]
+    routines = [name for name in (VARIABLE, FIXED) if name in offered] or _ON_FIELDS
     used = [routes.kernel(routine, n) for n in (batch, 1) for routine in routines]
     # A bitsliced kernel takes a single item only for want of a better one.
     weights = {k: _USED for k in used if k.lanes == 1 or k in used[: len(routines)]}

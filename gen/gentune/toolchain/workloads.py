@@ -33,13 +33,18 @@ def _sources(home: Path) -> list[Path]:
     return sorted(home.glob("*.c"))
 
 
+def bundle_objects(harness: Harness, bundle: Bundle) -> tuple[str, list[Path]]:
+    """With the name of their folder."""
+    build_bundles(harness, [bundle])
+    folder = _folder(bundle)
+    return folder, [source.with_suffix(".o") for source in _sources(harness.folder / folder)]
+
+
 def workload_cases(
     harness: Harness, bundle: Bundle, workloads: Sequence[Workload]
 ) -> tuple[list[Path], list[Case]]:
     """The objects and cases that time the workloads. Each checks its answers first."""
-    build_bundles(harness, [bundle])
-    folder = _folder(bundle)
-    objects = [source.with_suffix(".o") for source in _sources(harness.folder / folder)]
+    folder, objects = bundle_objects(harness, bundle)
     unit = "w" + digest(folder, repr(workloads))
     source = render("harness/timing/workloads.c.j2", folder=folder, unit=unit, workloads=workloads)
     labels = (f"{w.operation} on {w.kernel or 'the default kernel'}" for w in workloads)

@@ -86,9 +86,20 @@ K_INLINE void k_order_bits(k_base_element *a) {
         return;
     }
     K_EACH(i, K_VECTORS) {
+#if defined(k_mirror_bytes)
+        a->v[i] = k_mirror_bytes(a->v[i]);
+#elif defined(k_pick_bytes)
+        static const uint64_t mirrored[4] = {0x0e060a020c040800U, 0x0f070b030d050901U,
+                                             0xe060a020c0408000U, 0xf070b030d0509010U};
+        const k_vector nibble = k_splat(0x0f0f0f0f0f0f0f0fU);
+        const k_vector high = k_and(k_shift_right(a->v[i], 4), nibble);
+        a->v[i] = k_or(k_pick_bytes(k_two_words(mirrored), high),
+                       k_pick_bytes(k_two_words(mirrored + 2), k_and(a->v[i], nibble)));
+#else
         K_SWAP_BITS(a->v[i], 1, 0x5555555555555555U);
         K_SWAP_BITS(a->v[i], 2, 0x3333333333333333U);
         K_SWAP_BITS(a->v[i], 4, 0x0f0f0f0f0f0f0f0fU);
+#endif
     }
 }
 
@@ -96,7 +107,7 @@ K_INLINE void k_gather(k_base_element *r, const uint8_t *in, size_t stride, size
     K_EACH(i, K_VECTORS) {
 #if K_SPAN == 2
         const k_word words[2] = {k_item_word(in, NAME_BASE_BYTES, 2 * i),
-                                   k_item_word(in, NAME_BASE_BYTES, 2 * i + 1)};
+                                 k_item_word(in, NAME_BASE_BYTES, 2 * i + 1)};
         (void)stride, (void)count;
         r->v[i] = k_join_words(words);
 #else

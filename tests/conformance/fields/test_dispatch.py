@@ -16,7 +16,7 @@ SPY = r"""
     static void id(void *memory, const t_job *job, size_t first, size_t count) { \
         printf(" %s:%zu+%zu", name, first, count); \
     } \
-    const t_kernel_table t_kernel_##id = {name, 0, log_lanes, 64, 64, {id, id}};
+    const t_kernel_table t_kernel_##id = {name, 0, log_lanes, 64, 64, 0, {id, id}};
 SPY(bitsliced_portable, "wide", 6)
 SPY(clmul_portable32, "narrow", 0)
 #undef SPY

@@ -8,14 +8,16 @@ import pytest
 from gentune.errors import InputError
 from gentune.formats.plan import read_plan
 from support.tools import need, run
-from support.vendoring import CURVE, LEAN, emit
+from support.vendoring import CURVE, emit
 
 KERNEL = "clmul-portable"
 
 
 @pytest.fixture(scope="module")
 def usual(tmp_path_factory):
-    return emit(CURVE, tmp_path_factory.mktemp("usual"), *LEAN, "--ops=all")
+    return emit(
+        CURVE, tmp_path_factory.mktemp("usual"), "--isa=sse2", "--backend=clmul", "--ops=all"
+    )
 
 
 def with_inline(usual, folder, names):

@@ -30,7 +30,9 @@ def test_a_version_2_plan_opens_whole():
 
 def test_only_a_plan_that_version_1_would_misread_has_version_2(tmp_path):
     def version(*options):
-        folder = emit("0x11b", tmp_path / str(len(options)), *LEAN, *options)
+        folder = emit(
+            "0x11b", tmp_path / str(len(options)), "--isa=sse2", "--backend=clmul", *options
+        )
         return json.loads((folder / "plan.json").read_text())["version"]
 
     assert (version(), version("--order=little")) == (1, 2)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gentune.backends.backend import Choices, Cycles, FieldCode, Fusion, Pair, Table, Usage
+from gentune.backends.backend import Bulk, Choices, Cycles, FieldCode, Fusion, Pair, Table, Usage
 from gentune.backends.bitsliced import explain, linear, product
 from gentune.backends.bitsliced.circuit import function_body
 from gentune.backends.bitsliced.model import strategy_cycles
@@ -21,6 +21,8 @@ from gentune.isa import Isa
 from gentune.isa.costs import costs
 from gentune.isa.table import sets_with
 from gentune.reference.field import Field
+
+_LARGEST_CACHED_ELEMENT = 2048  # bytes, of which several rows' totals stay in the first cache
 
 
 class Map(NamedTuple):
@@ -134,7 +136,7 @@ class Bitsliced:
         # The unreduced product lies first, and one that reduces counts that place as its own.
         below = max(products[-1].scratch - 2 * m * fused, *(each.scratch for each in maps))
         scratch = max((3 if factors else 2) * m + below, -(-m // tile) * tile)
-        scratch += m if usage.basis else 0
+        scratch += m * (bool(usage.basis) + usage.bulk * (1 + fused))
         values = {
             "changes_basis": bool(usage.basis),
             "products": products,
@@ -146,9 +148,10 @@ class Bitsliced:
         }
         tables = [each.table for each in maps if each.table]
         vector = isa.bits // 8
-        return FieldCode(
-            "bundle/bitsliced.c.j2", values, isa.bits, m * vector, scratch * vector, tables
-        )
+        rows = 4 if m * vector <= _LARGEST_CACHED_ELEMENT else 2
+        bulk = Bulk((m if fused else 2 * m - 1) * vector, 4 * m, rows)
+        sizes = isa.bits, m * vector, scratch * vector
+        return FieldCode("bundle/bitsliced.c.j2", values, *sizes, tables, bulk=bulk)
 
     def fuse_tower(
         self, field: Field, isa: Isa, choices: Choices, constants: Mapping[str, int], usage: Usage

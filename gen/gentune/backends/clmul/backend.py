@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from gentune.backends.backend import (
+    Bulk,
     Choices,
     Cycles,
     FieldCode,
@@ -118,7 +119,13 @@ class Clmul:
         vectors = -(-size // isa.span)
         basis = usage.basis
         suffix = f"_{basis.label}" if basis else ""
+        accumulate, reduce, total = writer.totals() if usage.bulk else ("", "", 0)
+        is_narrow = size <= 2 and not (isa.expands_products or usage.in_tower or usage.is_small)
         values = {
+            "is_narrow": is_narrow,
+            "accumulate": accumulate,
+            "reduce": reduce,
+            "total_vectors": total,
             "item_canonical": basis and Writer(basis.outer.base, isa, recipe).canonical(),
             "suffix": suffix,
             "words": size,
@@ -148,7 +155,13 @@ class Clmul:
             )
         tables = [table._replace(name=table.name + suffix) for table in tables]
         sizes = self.lanes(isa), element, 2 * element
-        return FieldCode("bundle/clmul.c.j2", values, *sizes, tables, writer.array_bytes)
+        rows = max(1, min(4, (isa.registers - 4) // total)) if is_narrow and total else 4
+        bulk = Bulk(
+            total * isa.bits // 8, element, rows, 16 if is_narrow else 8, is_narrow=is_narrow
+        )
+        spills = 1536 if is_narrow and isa.bits > 256 else 0  # it has 32 registers
+        arrays = writer.array_bytes
+        return FieldCode("bundle/clmul.c.j2", values, *sizes, tables, arrays, bulk, spills)
 
     def fuse_tower(
         self, field: Field, isa: Isa, choices: Choices, constants: Mapping[str, int], usage: Usage

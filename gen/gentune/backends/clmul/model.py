@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from gentune.backends.clmul.karatsuba import forms
 from gentune.backends.clmul.recipe import Recipe, options, word_count
+from gentune.backends.clmul.totals import Totals
 from gentune.backends.clmul.tower import arithmetic
 from gentune.backends.clmul.words import Computation
 from gentune.isa import Isa
@@ -89,3 +90,11 @@ def model_recipe(field: Field, isa: Isa) -> Recipe:
     # One element waits for each square of a run, where lanes overlap theirs with other work.
     tabled = isa.span == 2 and 2 <= word_count(field, isa.word_bits) <= 5
     return replace(best, tables=3 if tabled else 0)
+
+
+@lru_cache(maxsize=256)
+def total_recipe(field: Field, isa: Isa, recipe: Recipe) -> Recipe:
+    """For long sums, which repeat none of the additions that follow the products."""
+    short = [each for each in promising_splits(field, isa) if max(each, default=0) <= 3]
+    candidates = recipe.varied("splits", [*dict.fromkeys([recipe.splits, *short[:2]])])
+    return min(candidates, key=lambda x: program_cycles(Totals(field, isa, x).accumulate(), isa))

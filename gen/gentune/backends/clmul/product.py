@@ -25,6 +25,18 @@ def add_products(total: Sum, pairs: Sequence[Factors], recipe: Recipe) -> None:
             total.add_wide(at, wide)
 
 
+def add_products_through(
+    total: Sum,
+    pairs: Sequence[Factors],
+    recipe: Recipe,
+    at_leaf: Callable[[Sequence[Wide]], list[Wide]],
+) -> None:
+    """The same, with what `at_leaf` makes of each schoolbook product in its place."""
+    splitter = _Splitter(total.layout, total.layout.no_wide, at_leaf)
+    for at, wide in enumerate(splitter.multiply(pairs, total.layout.size, recipe.splits)):
+        total.add_wide(at, wide)
+
+
 def _unpacked(layout: Lanes, wides: Sequence[Wide]) -> list[Wide]:
     lows, highs = zip(*([layout.unpack(x, i) for i in (0, 1)] for x in wides), strict=True)
     return [(word,) for word in map(layout.graph.xor, [*lows, ZERO], [ZERO, *highs])]

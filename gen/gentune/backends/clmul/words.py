@@ -59,8 +59,8 @@ class WordGraph(Graph):
 class Computation:
     """The part of a graph that some results need."""
 
-    def __init__(self, graph: Graph, results: Sequence[Value]) -> None:
-        self.results = results
+    def __init__(self, graph: Graph, results: Sequence[Value], stores_early: bool = False) -> None:
+        self.results, self.stores_early = results, stores_early
         live = graph.live(results)
         needed = {*results, *(x for node in live.values() for x in node.operands)}
         self.nodes: Nodes = {value: graph.nodes[value] for value in sorted(needed)}
@@ -86,11 +86,14 @@ class Computation:
         return [x for value in (*made, *self.results) for x in pending(self.nodes, value, done)]
 
     def program(self, is_interleaved: bool = False, places: Sequence[Place] = ()) -> Program:
-        """Stores come last, so that the result may be an operand."""
+        """Unless it `stores_early`, stores come last, so that the result may be an operand."""
         order = self.order
         if is_interleaved:
             order = interleaved(self.nodes, self._as_made() if places else order, LATENCIES)
         outputs = map(Output, self.results, places) if places else placed(self.results, Place("r"))
         steps = [value for value in order if self.nodes[value].operands]
         group: list[Step] = [*steps, *outputs]
+        if self.stores_early:
+            times = {value: time for time, value in enumerate(steps)}
+            group.sort(key=lambda step: times[step.value if isinstance(step, Output) else step])
         return allocate(self.nodes, [group], self.memory, Policy())

@@ -2,14 +2,17 @@
 
 import hashlib
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from gentune.backends.clmul import thumb
 from gentune.backends.clmul.meanings import meanings
+from gentune.backends.clmul.model import total_recipe
 from gentune.backends.clmul.recipe import Recipe, word_count
 from gentune.backends.clmul.stages import PAIRS, Stage, staged
+from gentune.backends.clmul.totals import Totals
 from gentune.backends.clmul.tower import arithmetic
 from gentune.backends.clmul.words import PRODUCT_WORDS, SPLAT, Computation
 from gentune.ir.allocate import Policy
@@ -18,6 +21,7 @@ from gentune.ir.printer import statements, subscript
 from gentune.ir.program import COPIES, Instruction, Place, extent, registers
 from gentune.isa import Isa
 from gentune.isa.costs import LATENCIES
+from gentune.literals import to_words
 from gentune.reference import poly
 from gentune.reference.field import Field
 
@@ -87,6 +91,28 @@ class Writer:
     def scale(self, constant: int) -> str:
         return self._body(self.fresh().scale(constant), lambda a, *_: self.field.mul(a, constant))
 
+    def totals(self) -> tuple[str, str, int]:
+        """The bodies that add to a total and that reduce one, and the vectors of a total."""
+        field, isa = self.field, replace(self.isa, assembler="")
+        recipe = total_recipe(field, self.isa, self.recipe)
+        adding, reducing = (
+            step(Totals(field, isa, recipe)) for step in (Totals.accumulate, Totals.reduce)
+        )
+        add, reduce = stages_of(adding, isa), stages_of(reducing, isa)
+        width, size = isa.word_bits * isa.span, len(adding.results)
+        for a, b, c, d in (x.values() for x in _trials(2**self.bits - 1)):
+            total = [0] * size
+            for pair in (a, b), (c, d):
+                x, y = (to_words(each, self.stored_words, width) for each in pair)
+                total = _outputs(adding, add, isa, {"a": x, "b": y, "c": total})
+            result = _joined(_outputs(reducing, reduce, isa, {"c": total}), width)
+            if result >> self.bits or field.reduce(result) != field.mul(a, b) ^ field.mul(c, d):
+                raise AssertionError(f"a sum for clmul-{isa.name} disagrees with the reference")
+        words = max(extent(stage.program, PAIRS) for stage in (*add, *reduce))
+        self.array_bytes = max(self.array_bytes, words * isa.bits // 8)
+        order = "pinned" if self.recipe.order == "pinned" and self.stored_words > 2 else "compiler"
+        return _function_body(add, order), _function_body(reduce, order), size
+
     def canonical(self) -> str:
         computation, halves = self.fresh().canonical(), self.field.halves
         stages = stages_of(computation, self.isa)
@@ -117,31 +143,47 @@ def result_of(
     computation: Computation, isa: Isa, operands: Mapping[str, int], stages: Stages = ()
 ) -> int:
     """What its program gives in the first lane."""
-    width, meaning = isa.word_bits * isa.span, meanings(isa.word_bits)
+    width = isa.word_bits * isa.span
+    count = 1 + max((i for name, i, _ in computation.memory if name != SPLAT), default=0)
+    vectors = {name: to_words(x, count, width) for name, x in operands.items()}
+    return _joined(
+        _outputs(computation, stages or stages_of(computation, isa), isa, vectors), width
+    )
+
+
+def _joined(vectors: Sequence[int], width: int) -> int:
+    return sum(x % 2**width << width * i for i, x in enumerate(vectors))
+
+
+def _outputs(
+    computation: Computation, stages: Stages, isa: Isa, vectors: Mapping[str, Sequence[int]]
+) -> list[int]:
+    meaning = meanings(isa.word_bits)
     state: dict[Any, int] = {
-        Place(name, i): i << isa.word_bits | i
-        if name == SPLAT
-        else (operands[name] >> width * i) % 2**width
+        Place(name, i): i << isa.word_bits | i if name == SPLAT else vectors[name][i]
         for name, i, _ in computation.memory
     }
-    for program, pairs in stages or stages_of(computation, isa):
+    for program, pairs in stages:
         run(program, meaning, state)
         for places in ((Place(PAIRS, 2 * i), Place(PAIRS, 2 * i + 1)) for i in pairs):
             words = [meaning[op](*map(state.get, places)) for op in PRODUCT_WORDS]
             state.update(zip(places, words, strict=True))
-    count = len(computation.results)
-    return sum(state[Place("r", i)] % 2**width << width * i for i in range(count))
+    return [state[Place("r", i)] for i in range(len(computation.results))]
+
+
+def _trials(mask: int) -> Iterator[dict[str, int]]:
+    """Operands a to d within the mask: all ones, then noise."""
+    for trial in range(_TRIALS):
+        noise = {x: hashlib.shake_128(f"{x}{trial}".encode()).digest(160) for x in "abcd"}
+        operands = {x: int.from_bytes(noise[x]) & mask for x in noise}
+        yield operands if trial else operands | {"a": mask, "b": mask}
 
 
 def _check(
     computation: Computation, stages: Stages, isa: Isa, mask: int, is_right: Callable[..., bool]
 ) -> None:
-    """`is_right` takes the result and operands a to d within the mask: all ones, then noise."""
-    for trial in range(_TRIALS):
-        noise = {x: hashlib.shake_128(f"{x}{trial}".encode()).digest(160) for x in "abcd"}
-        operands = {x: int.from_bytes(noise[x]) & mask for x in noise}
-        if trial == 0:
-            operands["a"] = operands["b"] = mask
+    """`is_right` takes the result and the operands."""
+    for operands in _trials(mask):
         if not is_right(result_of(computation, isa, operands, stages), *operands.values()):
             raise AssertionError(f"a program for clmul-{isa.name} disagrees with the reference")
 

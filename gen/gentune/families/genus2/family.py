@@ -23,13 +23,16 @@ class Genus2(Family):
     }
     OPERATIONS = GENUS2_OPERATIONS
     templates = "bundle/genus2/"
-    kernels = PRIME_KERNELS
     benchmarks = ("point_mul_unchecked",)
     target: Genus2Target
 
     @classmethod
     def includes(cls, target: Target) -> bool:
         return isinstance(target, Genus2Target)
+
+    @property
+    def kernels(self) -> Mapping[str, Kernel]:
+        return PRIME_KERNELS
 
     def default_choices(self, kernel: Kernel) -> Choices:
         return Prime().default_choices(self.target.field, kernel.isa)

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import ClassVar
 
 from gentune.backends.backend import Choices, Cycles
-from gentune.backends.kernels import KERNELS, Kernel
+from gentune.backends.kernels import KERNELS, SMALL_FIELD_KERNELS, Kernel
 from gentune.backends.modelled import checked_choices, modelled_choices
 from gentune.backends.representation import representation
+from gentune.backends.shuffle.backend import LARGEST_DEGREE
 from gentune.backends.variants import ranked_variants
 from gentune.families.family import Family, KernelSource
 from gentune.families.weierstrass import (
@@ -31,6 +32,7 @@ from gentune.families.weierstrass.scheme import Scheme
 from gentune.formula import inversion
 from gentune.formula.formula import Formula, formulas_in
 from gentune.operations import orders
+from gentune.operations.bulk import BULK_OPERATIONS
 from gentune.operations.curve import CURVE_OPERATIONS
 from gentune.operations.dstu import DSTU_OPERATIONS
 from gentune.operations.ecdsa import ECDSA_OPERATIONS
@@ -53,17 +55,23 @@ class Weierstrass(Family):
     }
     OPERATIONS: ClassVar[Sequence[Operation]] = (
         *FIELD_OPERATIONS,
+        *BULK_OPERATIONS,
         *CURVE_OPERATIONS,
         *ECDSA_OPERATIONS,
         *DSTU_OPERATIONS,
     )
     ENCODINGS = ENCODINGS
-    kernels = KERNELS
     benchmarks: ClassVar[tuple[str, ...]] = ("public_key",)
 
     @classmethod
     def includes(cls, target: Target) -> bool:
         return True
+
+    @property
+    def kernels(self) -> Mapping[str, Kernel]:
+        field = self.target.field
+        is_small = field.degree <= LARGEST_DEGREE and field == field.base
+        return SMALL_FIELD_KERNELS if is_small and not self.target.curve else KERNELS
 
     @property
     def curve(self) -> Curve:

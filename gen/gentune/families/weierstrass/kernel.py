@@ -9,6 +9,7 @@ from gentune.backends.kernels import Kernel
 from gentune.backends.representation import Representation, representation
 from gentune.backends.tower import field_code
 from gentune.families.family import KernelSource
+from gentune.families.weierstrass.bulk import bulk_layout
 from gentune.families.weierstrass.comb import comb_start
 from gentune.families.weierstrass.multipliers import GENERATOR_METHOD, POINT_METHOD, PointTables
 from gentune.families.weierstrass.routines import CONSTANT_TIME_STEPS, Needs
@@ -66,6 +67,7 @@ def kernel_source(
     chosen = representation(field, choices)
     basis = chosen if chosen.changes_basis else None
     usage = Usage(sqrt="kernel/sqrt" in missing, basis=basis, is_small=is_small)
+    usage = usage._replace(bulk="kernel/bulk" in missing)
     calls = Calls(backend.fusion(chosen.inner, kernel.isa, choices), usage)
     public = {name: value for method in methods for name, value in method.public.items()}
     inline = entry.inline
@@ -103,6 +105,7 @@ def kernel_source(
         "K_LANES": (code.lanes, "elements in a block"),
         "K_GROUP": (group, "blocks that share an inversion"),
         "K_TEMPORARIES": (calls.temporaries, "elements that formulas work in"),
+        "K_UNROLL": (code.bulk.unroll, "blocks in a turn of a loop over items"),
     }
     if target.curve and has_points:
         scalar_bytes = max(target.curve.scalar_bytes, digit_bytes)
@@ -114,6 +117,9 @@ def kernel_source(
             "K_HELD_ELEMENTS": (held, "that a method keeps, such as its table"),
             "K_LOOKUP_VECTORS": (lookup, "that a look-up works in"),
         }
+    if usage.bulk:
+        bulk_bytes, bulk_sizes = bulk_layout(code, calls.temporaries, field.byte_length, is_small)
+        memory, sizes = max(memory, bulk_bytes), {**sizes, **bulk_sizes}
     for name, size in (item for method in methods for item in method.sizes.items()):
         sizes[name] = max(size, sizes.get(name, size))
     memory += -memory % 64
@@ -135,14 +141,16 @@ def kernel_source(
         is_tower=field != field.base,
         routines=fragments,
         array_bytes=code.array_bytes,
+        spill_bytes=0 if target.curve else code.spill_bytes,
     )
     fixed = f"{scheme.comb.method}{scheme.comb.teeth}" if scheme.comb else str(LADDER)
     names = {FIXED: fixed, VARIABLE: str(scheme.variable)}
     inverting = [name for name, each in routines.items() if each.inversions]
     template = "bundle/kernel.c.j2"
+    arrays = max(code.array_bytes, usage.bulk * code.bulk.stack_bytes)
     return KernelSource(
         *(kernel, names, description, template, values, symbols, tables),
-        *(group, memory, inverting, code.array_bytes, is_small and kernel.lanes == 1),
+        *(group, memory, inverting, arrays, is_small and kernel.lanes == 1),
     )
 
 

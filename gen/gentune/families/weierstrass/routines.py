@@ -20,6 +20,8 @@ class Needs(NamedTuple):
     inversions: int = 0  # which a group of blocks shares
     methods: tuple[Multiplier, ...] = ()
     share: float = 1  # of the time of its CONSTANT_TIME_STEPS, if it has any
+    by_factors: float = 0  # products by a coefficient that serves the whole call
+    setup: float = 0  # the products that a call costs besides
 
 
 def by_ladder(routine: str, bits: int) -> Needs:
@@ -40,6 +42,13 @@ FIELD_ROUTINES = {
     "field_sqr": Needs("field/field_sqr.h", 0, 1, 2),
     "field_sqrt": Needs("field/field_sqrt.h", 0.5, 1, 2),
     "field_inv": Needs("field/field_inv.h", 0, 0, 2, 1),
+    "field_scale": Needs("field/field_scale.h", 0, 0, 2, by_factors=1, setup=1),
+    "field_axpy": Needs("field/field_axpy.h", 0, 0, 3, by_factors=1, setup=1),
+    "field_dot": Needs("field/field_dot.h", 0.7, 0, 2, setup=1),
+    "field_horner": Needs("field/field_horner.h", 0, 0, 1, by_factors=0.8, setup=12),
+    # These two are for the shapes of their known answers, as measured costs are.
+    "field_matmul": Needs("field/field_matmul.h", 0, 0, 14, by_factors=30, setup=20),
+    "field_solve": Needs("field/field_solve.h", 0, 0, 48, by_factors=16, setup=60),
     "block_pack": Needs("field/blocks.h", 0, 0, 1),
     "block_unpack": Needs("field/blocks.h", 0, 0, 1),
     "block_add": Needs("field/blocks.h", 0, 0.5, 0),
@@ -68,6 +77,6 @@ def estimate(work: Needs, field: Field, cycles: Cycles, group: int) -> Cost:
     link = 3 * cycles.mul + 45  # each link of the shared chain also waits for the one before
     shared = work.inversions * (one / group + link * (group > 1))
     block = work.products * cycles.mul + work.squares * cycles.square + shared
-    block += work.conversions * cycles.convert
-    call = 20 + cycles.square + max(0, work.inversions * one - shared)
+    block += work.conversions * cycles.convert + work.by_factors * (cycles.by_factor or cycles.mul)
+    call = 20 + cycles.square + max(0, work.inversions * one - shared) + work.setup * cycles.mul
     return Cost(min(MOST_CYCLES, round(call)), min(MOST_CYCLES, round(block) + 1))

@@ -15,6 +15,7 @@ from gentune.measure.peers.peer import (
     Peer,
     left_out_on_failure,
 )
+from gentune.measure.peers.rows import ROW_PEERS
 from gentune.plan import Plan
 from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.target import Target
@@ -93,6 +94,7 @@ PEERS = (
         lambda setup: _as_unchecked(openssl.prime_curve(setup.harness, "X25519"), "ecdh", _X25519),
         openssl.NEEDS,
     ),
+    *ROW_PEERS,
 )
 
 
