@@ -23,22 +23,25 @@ BUILD := build
 
 ACTIONLINT := .venv/tools/bin/actionlint
 VALGRIND := .venv/valgrind/bin/valgrind
+ISAL := $(CURDIR)/.venv/isa-l
 
 # For the shipped plans. A curve's plan also serves the other targets over its field.
-TUNED := sect163r2 sect233r1 curve2251 sect283r1 sect409r1 sect571r1 0x11b 12,3,0 0x201b \
-	gf2_32 gf2_128 gls254 koblitz4_149
+FIELDS := 0x13 0x11b 0x11d 12,3,0 0x201b 0x1100b gf2_32 gf2_64 128,7,2,1,0 128,127,126,121,0
+TUNED := $(FIELDS) sect163r2 sect233r1 curve2251 sect283r1 sect409r1 sect571r1 gls254 koblitz4_149
 # These have methods and costs of their own, but need no estimates.
 KOBLITZ := sect163k1 sect233k1 sect283k1 sect409k1 sect571k1
 GENUS2 := $(foreach model,generic kummer bk,$(model)_p61 $(model)_mont $(model)_nist)
 CPU = $(shell $(BIN)/python -c 'import archspec.cpu; print(archspec.cpu.host())')
-# Copies the plan in $(BUILD)/shipped to a folder, under its target's name.
+# Copies the plan in $(BUILD)/shipped to a folder, under its target's name and a field's exponents.
 SHIP = $(BIN)/python -c 'import json, shutil, sys; plan, folder = sys.argv[1:]; \
-	shutil.copy(plan, "%s/%s.json" % (folder, json.load(open(plan))["target"]["name"]))' \
+	target = json.load(open(plan))["target"]; \
+	terms = target["modulus"][1:-1] if target["name"].startswith("gf2_") else []; \
+	shutil.copy(plan, "%s/%s.json" % (folder, "-".join([target["name"], *map(str, terms)])))' \
 	$(BUILD)/shipped/plan.json
 
 RELEASED := 1c889e5
 
-.PHONY: against-release run test test-full lint lint-workflows valgrind plan merged-plan headers strategies model estimates results results/small.txt figures
+.PHONY: against-release run test test-full lint lint-workflows valgrind plan merged-plan headers strategies model estimates results results/small.txt results/rows.txt figures
 
 run: .venv/has-package $(COMPILER)
 	$(BIN)/gen-tune tune B-233 -o out
@@ -157,7 +160,7 @@ results: .venv/has-package .venv/has-bench $(COMPILER)
 			grep -E '^kernel|^bitsliced-avx2,block_mul,' $(BUILD)/search/ranking.csv; echo; \
 		done; \
 	done >$(BUILD)/result && mv $(BUILD)/result results/search.txt
-	$(MAKE) results/small.txt figures
+	$(MAKE) results/small.txt results/rows.txt figures
 
 results/small.txt: .venv/has-simulate
 	mkdir -p $(BUILD)
@@ -167,11 +170,18 @@ results/small.txt: .venv/has-simulate
 figures: .venv/has-package
 	$(BIN)/python benchmarks/figures.py
 
-against-release: .venv/has-package
+results/rows.txt: .venv/has-bench $(ISAL) $(BUILD)/released/bin/gen-tune
+	{ echo make $@; echo; CPATH=$(ISAL)/include LIBRARY_PATH=$(ISAL)/only LD_LIBRARY_PATH=$(ISAL)/only \
+		$(BIN)/python benchmarks/rows.py $(BUILD)/released/bin/python; } >$(BUILD)/result
+	mv $(BUILD)/result $@
+
+$(BUILD)/released/bin/gen-tune:
 	rm -rf $(BUILD)/released && mkdir -p $(BUILD)/released/source
 	git archive $(RELEASED) | tar -x -C $(BUILD)/released/source
 	$(PYTHON) -m venv $(BUILD)/released
 	$(BUILD)/released/bin/pip install --quiet --disable-pip-version-check $(BUILD)/released/source
+
+against-release: .venv/has-package $(BUILD)/released/bin/gen-tune
 	{ echo make against-release; echo; $(BIN)/python benchmarks/against_release.py \
 		$(BUILD)/released/bin/python; } >$(BUILD)/result && mv $(BUILD)/result results/release.txt
 
@@ -184,6 +194,11 @@ $(ACTIONLINT): | $(BIN)/pip
 
 $(VALGRIND): | $(BIN)/pip
 	micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/valgrind" -c conda-forge valgrind
+
+# Debian's is much slower. `only` has its library without conda's others.
+$(ISAL): | $(BIN)/pip
+	micromamba create --quiet --yes --prefix "$@" -c conda-forge isa-l
+	mkdir "$@/only" && cp -a "$@"/lib/libisal* "$@/only"
 
 # pip arrives last, so a half-made environment is made again.
 $(BIN)/pip:

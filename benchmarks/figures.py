@@ -227,6 +227,39 @@ def products() -> Iterator[tuple[str, str]]:
     yield "sweep", "\n".join(f"- {finding}" for finding in findings(sweep))
 
 
+def on_rows() -> Iterator[tuple[str, str]]:
+    found = {_capital(row["work"]): row for row in recorded("rows") if "work" in row}
+    found = {
+        re.sub(r"^(Axpy|Scale|Solve|Mul|Dot|Horner)", _as_code, k): x for k, x in found.items()
+    }
+    rows = {
+        work: [
+            x["against"],
+            *(f"{x[side]} {x['unit']}" for side in ("ours", "theirs")),
+            times(x["speed"]),
+        ]
+        for work, x in found.items()
+    }
+    yield "rows", table("", ("Against", "Ours", "Theirs", "Speed"), rows)
+
+    rows = {work: [x[0], x[-1]] for work, x in rows.items() if "0.1.0" not in x[0]}
+    yield (
+        "headline-fields",
+        table("In constant time, on one Zen 4 core", ("Against", "Speed"), rows),
+    )
+
+    grown = [row for row in recorded("rows") if "function" in row]
+    headings = sorted(key for key in grown[0] if "MiB" in key)
+    yield (
+        "growth",
+        table("", headings, {f"`{x['function']}`": map(x.__getitem__, headings) for x in grown}),
+    )
+
+
+def _as_code(word: re.Match[str]) -> str:
+    return f"`{word[0].lower()}`"
+
+
 def calls() -> Iterator[tuple[str, str]]:
     routes = [row for row in recorded("routing") + recorded("routing-small") if "difference" in row]
     worst = {row["target"]: "" for row in routes}
@@ -302,7 +335,17 @@ def _capital(text: str) -> str:
 
 @cache
 def blocks() -> dict[str, str]:
-    sections = (headline, binary_curves, other_curves, provider, products, calls, tool, small_cores)
+    sections = (
+        headline,
+        binary_curves,
+        other_curves,
+        provider,
+        products,
+        calls,
+        tool,
+        small_cores,
+        on_rows,
+    )
     return dict(block for section in sections for block in section())
 
 

@@ -28,7 +28,7 @@ from gentune.toolchain.machine import find_machine
 from gentune.toolchain.race import Harness
 from gentune.toolchain.temporary import temporary_directory
 
-SECONDS = 2
+SECONDS = 5
 GCM = "128,7,2,1,0"
 RELEASE = "0.1.0's field_mul"
 Row = dict[str, str]
@@ -127,7 +127,9 @@ def growth() -> Iterator[Row]:
             tracemalloc.start()
             call(x)
             row[f"{mebibytes} MiB: ns a KiB"] = f"{best * 1e9 / (mebibytes << 10):,.0f}"
-            row[f"{mebibytes} MiB: allocated"] = f"{tracemalloc.get_traced_memory()[1] / 2**20:.2f}"
+            row[f"{mebibytes} MiB: MiB allocated"] = (
+                f"{tracemalloc.get_traced_memory()[1] / 2**20:.2f}"
+            )
             tracemalloc.stop()
         yield row
 
@@ -138,7 +140,7 @@ def main(python: str) -> None:
         harness = Harness(machine, folder)
         rows = [*against_peers(harness), *against_release(harness, python), against_zfec()]
     print_sheet(Sheet(f"A whole call, on {machine.model}", rows, ("work", "against", "unit")))
-    print_sheet(Sheet("Growth modulo 0x11d; memory is in MiB", list(growth()), ("function",)))
+    print_sheet(Sheet("Growth, modulo 0x11d", list(growth()), ("function",)))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ sweep runs `tune`, `bench` and `check` too, on short budgets. No command that na
 machine ever runs.
 """
 
+import ctypes.util
 import doctest
 import glob
 import re
@@ -28,7 +29,7 @@ from gentune.formats.curves.target import load_target
 from gentune.formats.plan import is_plan
 from support.examples import PAGES, blocks, commands, is_placeholder, script
 from support.paths import ROOT
-from support.tools import need, run
+from support.tools import missing, need, run
 from support.vendoring import CURVE, LEAN, WARNINGS, emit
 
 QUICK = {"emit", "list", "merge", "show"}
@@ -161,3 +162,18 @@ def test_the_examples_work(page, full):
 def test_a_wrong_example_fails(language, text):
     with pytest.raises(AssertionError, match="line 1 failed"):
         Reader().read(f"```{language}\n{text}\n```\n")
+
+
+@pytest.mark.xdist_group("api")
+def test_the_erasure_codes_parity_is_that_of_isa_l():
+    reader = Reader()
+    reader.pycon(next(x for x in blocks((ROOT / "docs/rows.md").read_text()) if "cauchy" in x.text))
+    data, parity = reader.names["data"], reader.names["parity"]
+    isal = ctypes.CDLL(ctypes.util.find_library("isal") or missing("ISA-L"))
+    matrix, tables = ctypes.create_string_buffer(14 * 10), ctypes.create_string_buffer(32 * 40)
+    theirs = [ctypes.create_string_buffer(len(data[0])) for _ in range(4)]
+    isal.gf_gen_cauchy1_matrix(matrix, 14, 10)
+    isal.ec_init_tables(10, 4, ctypes.byref(matrix, 100), tables)
+    into = (ctypes.c_void_p * 4)(*map(ctypes.addressof, theirs))
+    isal.ec_encode_data(len(data[0]), 10, 4, tables, (ctypes.c_char_p * 10)(*data), into)
+    assert [row.raw for row in theirs] == [row.tobytes() for row in parity]
