@@ -41,7 +41,7 @@ SHIP = $(BIN)/python -c 'import json, shutil, sys; plan, folder = sys.argv[1:]; 
 
 RELEASED := 1c889e5
 
-.PHONY: against-release run test test-full lint lint-workflows valgrind plan merged-plan headers strategies model estimates results results/small.txt results/rows.txt figures
+.PHONY: against-release run test test-full lint lint-workflows valgrind plan merged-plan headers strategies model estimates results results/small.txt results/rows.txt results/formulas.txt figures
 
 run: .venv/has-package $(COMPILER)
 	$(BIN)/gen-tune tune B-233 -o out
@@ -160,7 +160,12 @@ results: .venv/has-package .venv/has-bench $(COMPILER)
 			grep -E '^kernel|^bitsliced-avx2,block_mul,' $(BUILD)/search/ranking.csv; echo; \
 		done; \
 	done >$(BUILD)/result && mv $(BUILD)/result results/search.txt
-	$(MAKE) results/small.txt results/rows.txt figures
+	$(MAKE) results/small.txt results/rows.txt results/formulas.txt figures
+
+results/formulas.txt: .venv/has-package $(COMPILER)
+	mkdir -p $(BUILD)
+	{ echo python benchmarks/formulas.py; echo; $(BIN)/python benchmarks/formulas.py; } \
+		>$(BUILD)/result && mv $(BUILD)/result $@
 
 results/small.txt: .venv/has-simulate
 	mkdir -p $(BUILD)

@@ -248,6 +248,12 @@ def on_rows() -> Iterator[tuple[str, str]]:
         table("In constant time, on one Zen 4 core", ("Against", "Speed"), rows),
     )
 
+    rows = {
+        _capital(x["measure"]): [x["first"], x["second"], times(x["ratio"])]
+        for x in recorded("formulas")
+    }
+    yield "formulas", table("", ("First", "Second", "Ratio"), rows)
+
     grown = [row for row in recorded("rows") if "function" in row]
     headings = sorted(key for key in grown[0] if "MiB" in key)
     yield (

@@ -8,12 +8,13 @@ import subprocess
 import sys
 import timeit
 import tracemalloc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import zfec
+from numpy.typing import NDArray
 
 import gentune
 from gentune.families.registry import family_of
@@ -100,7 +101,7 @@ def against_zfec() -> Row:
     shards = [os.urandom(65536) for _ in range(10)]
     field, encoder = gentune.load("0x11d"), zfec.Encoder(10, 14)
     units = [bytes(i == j for j in range(10)) for i in range(10)]
-    matrix = np.uint8([list(row) for row in encoder.encode(units, range(10, 14))])
+    matrix = np.array([list(row) for row in encoder.encode(units, range(10, 14))], np.uint8)
     calls = partial(field.matmul, matrix, shards), partial(encoder.encode, shards, (10, 11, 12, 13))
     if [row.tobytes() for row in calls[0]()] != list(calls[1]()):
         sys.exit("the parity is not zfec's")
@@ -111,15 +112,16 @@ def against_zfec() -> Row:
 
 def growth() -> Iterator[Row]:
     """From Python, which allocates only the results. The context is all the scratch there is."""
-    field, matrix = gentune.load("0x11d"), np.uint8([[1, 1], [1, 2]])
-    for name, call in {
+    field, matrix = gentune.load("0x11d"), np.array([[1, 1], [1, 2]], np.uint8)
+    calls: dict[str, Callable[[NDArray[np.uint8]], object]] = {
         "scale": lambda x: field.scale(x, 7, out=x),
         "axpy": lambda x: field.axpy(x, x, 7, out=x),
         "dot": lambda x: field.dot(x, x),
         "horner": lambda x: field.horner(0, 7, x),
         "matmul": lambda x: field.matmul(matrix, x.reshape(2, -1)),
         "solve": lambda x: field.solve(matrix, x.reshape(2, -1)),
-    }.items():
+    }
+    for name, call in calls.items():
         row = {"function": name}
         for mebibytes in (1, 64):
             x = np.frombuffer(bytearray(os.urandom(mebibytes << 20)), np.uint8)

@@ -3,7 +3,7 @@
 #include "NAME_internal.h"
 
 typedef struct {
-    NAME_job job; /* its first input is the matrix */
+    NAME_job job; /* its first input is the matrix, unless the arrays are a formula's */
     uint8_t *const *out;
     const uint8_t *const *in;
     size_t rows;

@@ -18,9 +18,9 @@ static const char *fault_in(workload *w) {
         }
     }
     workload_run(w);
-    int reached = op->input_count < op->array_count || holds_secret(w->ok, w->n);
+    int reached = op->input_count == op->array_count && holds_secret(w->ok, w->n);
     for (size_t k = op->input_count; k < op->array_count; k++) {
-        reached &= holds_secret(w->at[k], array_size(w, k));
+        reached |= holds_secret(w->at[k], array_size(w, k)); /* another may be a constant */
         MARK_PUBLIC(w->at[k], array_size(w, k));
     }
     MARK_PUBLIC(w->ok, w->n);

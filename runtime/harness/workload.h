@@ -5,7 +5,9 @@
 
 #include "../NAME.h"
 
+#ifndef MOST_ARRAYS
 #define MOST_ARRAYS 8
+#endif
 #define MOST_WIDTHS 4
 #define MOST_ROWS 16
 
@@ -130,10 +132,9 @@ static inline size_t blocks_to_try(const operation *op, size_t lanes) {
 /* Returns 0 if there is no memory, or the kernel cannot run. A NULL kernel is the default. */
 static int workload_open(workload *w, const operation *op, const char *kernel, size_t n) {
     /* No kernel has over 512 lanes, or pads an item by more than a word in each half. */
-    const size_t most = (n + 512) * (offset_of(op, op->array_count) + 16);
+    const size_t most = (n + 512) * (offset_of(op, op->array_count) + 16 * op->array_count);
     const size_t context_bytes = NAME_context_bytes();
-    const size_t shares = op->is_bulk ? 3 : op->array_count + 2;
-    uint8_t *next = (uint8_t *)calloc(context_bytes + shares * (most + 128), 1);
+    uint8_t *next = (uint8_t *)calloc(context_bytes + 3 * most + 128 * op->array_count + 512, 1);
     memset(w, 0, sizeof *w);
     w->heap = next;
     w->op = op;

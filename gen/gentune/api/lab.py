@@ -21,7 +21,8 @@ def open_lab(request: Compare | Sweep | Tune) -> Iterator[Lab]:
 
     with progress() as report:
         if request.scheduler is None:
-            yield Local(request.cc, request.runner, once, report)
+            jobs = request.jobs if isinstance(request, Compare) else None
+            yield Local(request.cc, request.runner, once, report, jobs)
             return
         if request.runner:
             raise InputError(

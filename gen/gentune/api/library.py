@@ -5,7 +5,7 @@ import logging
 import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MethodType
 from typing import Any
 
@@ -14,14 +14,16 @@ from numpy.typing import ArrayLike
 
 from gentune.api import values
 from gentune.api.build import shared_library
+from gentune.api.edwards import EdwardsMethods
 from gentune.api.items import Array, Batch, Integers, Rows
 from gentune.api.keys import Keys
 from gentune.api.methods import Method, Product
 from gentune.api.native import Native
-from gentune.api.plans import load_target_or_plan
+from gentune.api.plans import load_target_or_plan, with_formulas
 from gentune.api.rows import RowMethods
 from gentune.errors import InputError
-from gentune.families.registry import select_operations
+from gentune.families.registry import ALL_OPERATIONS, select_operations
+from gentune.formats.formulas import Function
 from gentune.formats.shipped import borrowed
 from gentune.operations import orders
 from gentune.operations.record import Operation
@@ -38,6 +40,7 @@ def load(
     ops: Sequence[str] = (),
     kernel: str | None = None,
     cc: str | None = None,
+    formulas: Iterable[Function | str | os.PathLike[str]] | Function = (),
 ) -> "Library":
     """The compiled functions of a TARGET or a plan. The first use builds them into the cache.
 
@@ -46,10 +49,15 @@ def load(
     ops:    build only these, by their C names, such as ["field_mul", "ecdh"].
     kernel: build only this one, such as "clmul-avx2".
     cc:     the C compiler, as with --cc.
+    formulas: functions under @gentune.formula, or their files. Each becomes a method.
     """
     plan = load_target_or_plan(os.fspath(target), logging.getLogger("gentune").info)
     names = values.names(ops) if ops else ()
-    return Library(Request(plan, order, () if "all" in names else names, kernel, cc))
+    names = () if "all" in names else names
+    is_one = callable(formulas) or isinstance(formulas, str | os.PathLike)
+    given: Any = [formulas] if is_one else formulas
+    own = with_formulas(replace(plan, ops=names), given)
+    return Library(Request(replace(own, ops=plan.ops), order, own.ops, kernel, cc))
 
 
 @dataclass(frozen=True)
@@ -89,12 +97,15 @@ class Library(Keys):
                 bundles.setdefault(orders.BIG if op.needs_curve else self.order, []).append(op)
         if not bundles:
             raise InputError("Python has no functions on blocks.", "Name others, as field_mul.")
+        ours = {name.removeprefix("field_") for name in ALL_OPERATIONS} | {*dir(self), "kernels"}
+        for name in ours.intersection(x.name for x in self.target.formulas if not x.is_variant):
+            raise InputError(f"a library has its own {name!r}, so no formula can.", "Rename it.")
         for order, ops in bundles.items():
             own = plan if order == orders.BIG else _field_plan(plan)
             names = [op.name for op in ops]
             native = Native(shared_library(own, names, order, request.kernel, request.cc))
             for op in ops:
-                short = op.name.removeprefix("field_")
+                short = op.name.removeprefix("field_" * (op.name in ALL_OPERATIONS))
                 if op.is_bulk:
                     method = getattr(RowMethods(native, form), short)
                 else:
@@ -103,6 +114,10 @@ class Library(Keys):
                 for name in (op.name, short):
                     setattr(self, name, _bound(self, name, method))
         self.kernels = native.kernels
+        if self.target.edwards and self.target.curve:
+            maps = EdwardsMethods(self.target.edwards, self.target.curve, form, self.order)
+            for name in ("from_edwards", "to_edwards"):
+                setattr(self, name, _bound(self, name, getattr(maps, name)))
 
     @property
     def _elements(self) -> Integers | Rows:
@@ -190,5 +205,6 @@ def _bound(library: Library, name: str, function: Callable[..., Any]) -> MethodT
 
 
 def _field_plan(plan: Plan) -> Plan:
-    target = Target(field_name(plan.target.field), plan.target.field)
+    formulas = tuple(program for program in plan.target.formulas if not program.is_variant)
+    target = Target(field_name(plan.target.field), plan.target.field, formulas=formulas)
     return Plan(target, {name: borrowed(entry, target) for name, entry in plan.kernels.items()})

@@ -30,7 +30,8 @@ class Method:
             for i, (x, kind) in enumerate(op.inputs.items(), 1)
         ]
         self._required = [x for x, kind, *_ in self._inputs if not kind.is_optional] or ["count"]
-        self._defaults: dict[str, Any] = {} if op.needs_curve else {"out": None}
+        takes_out = not op.needs_curve and len(op.outputs) == 1 and "out" not in self._required
+        self._defaults: dict[str, Any] = {"out": None} if takes_out else {}
         self._defaults |= {kind.label: "" for kind in op.inputs.values() if kind.label}
         self._defaults |= {x: b"" for x, kind, *_ in self._inputs if kind.is_optional}
         self._passed = [x.name for x in op.parameters if x.array != "random"]
@@ -59,9 +60,10 @@ class Method:
 
     def _run(self, given: dict[str, Any], batch: Batch) -> Any:
         op, words = self._op, dict[str, Any]()
+        out = given["out"] if "out" in self._defaults else None
         results = []
         for name in op.outputs:
-            words[name] = batch.output(self._forms[name], given.get("out"))
+            words[name] = batch.output(self._forms[name], out)
             results.append(self._forms[name].written(words[name]))
         if op.has_ok:
             words["ok"] = np.empty(batch.shape, bool)
@@ -73,8 +75,8 @@ class Method:
             words[name] = _c_string(name, given[name])
         words[op.shape.count] = batch.count
         self._native.call(op.name, [words[name] for name in self._passed], op.random is not None)
-        if given.get("out") is not None:
-            return given["out"]
+        if out is not None:
+            return out
         return tuple(results) if len(results) > 1 else results[0]
 
     def __repr__(self) -> str:

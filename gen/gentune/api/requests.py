@@ -24,7 +24,7 @@ class Option(NamedTuple):
 
     @property
     def is_list(self) -> bool:
-        return self.read in (values.names, values.checks)
+        return self.read in (values.names, values.checks, values.paths)
 
 
 def _switch(help: str) -> Option:
@@ -56,6 +56,9 @@ Profile = Annotated[
 Simulate = Annotated[
     str | None,
     Option(values.core, "CORE", "run on a simulated cortex-m4, rv64 or cortex-a55"),
+]
+Formulas = Annotated[
+    tuple[Path, ...], Option(values.paths, "FILE.py", "run this file, and add its formulas")
 ]
 Cc = Annotated[
     str | None,
@@ -162,6 +165,7 @@ class Bundling(Multiplying, Writing):
     ] = ()
     single_header: Annotated[bool | None, _switch("put the whole library in one header")] = None
     profile: Profile = None
+    formulas: Formulas = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -284,6 +288,7 @@ class Bench(Multiplying, Compiling):
     routing: Annotated[bool, _switch("also time a default context against each kernel")] = False
     scaling: Annotated[bool, _switch("also time calls of 10,000 and 100,000 items")] = False
     profile: Profile = None
+    formulas: Formulas = ()
     simulate: Simulate = None
     json: Json = False
 
@@ -299,6 +304,9 @@ class Compare(Multiplying, Compiling, Writing):
     ops: Annotated[Names, _names("the functions to time, or `all`; default: as `bench`")] = ()
     widths: Annotated[bool, _switch("time each method at every width that `tune` tries")] = False
     seconds: Annotated[float, _seconds("of timing for each target; default: 2")] = 2.0
+    jobs: Annotated[
+        int | None, Option(values.step, "N", "the targets to build at a time; default: the cores")
+    ] = None
     scheduler: Scheduler = None
 
 
@@ -327,6 +335,7 @@ class Explain(Selecting):
     output: Annotated[Path | None, Option(values.path, "DIR", "draw the trees there")] = None
     force: Force = False
     cpu: Cpu = None
+    formulas: Formulas = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -34,6 +34,11 @@ def path(value: object) -> Path:
     return Path(text(value))
 
 
+def paths(value: object) -> tuple[Path, ...]:
+    """One, or a list of them."""
+    return tuple(map(path, value if isinstance(value, list | tuple) else [value]))
+
+
 def names(value: object) -> tuple[str, ...]:
     """With commas between them, in a list, or both."""
     parts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]

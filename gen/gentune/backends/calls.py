@@ -9,13 +9,13 @@ from functools import lru_cache
 
 from gentune.backends.backend import Fusion, Usage
 from gentune.backends.fusion import fresh, interleaved, with_fresh_constants, with_shared_reductions
-from gentune.formula.trace import RETURNED, Function, Trace, c_name
-from gentune.formula.tracer import BASE, ELEMENT, MASK
 from gentune.ir.allocate import Policy, allocate
 from gentune.ir.graph import Node, Nodes
 from gentune.ir.program import COPIES, Instruction, Operand, Place, Value
 from gentune.ir.schedule import Output
 from gentune.reference.target import Target
+from gentune.tracing.trace import RETURNED, Function, Trace, c_name
+from gentune.tracing.tracer import BASE, ELEMENT, MASK
 
 # A linear map in place would cost a bitsliced kernel an extra copy.
 _POLICY = Policy(memory_targets=True, early_clobber=("square", "scale"), prefixes={MASK: MASK})

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import count
 
-from gentune.formula.tracer import ELEMENT
 from gentune.ir.graph import Node, Nodes
 from gentune.ir.program import Value
+from gentune.tracing.tracer import ELEMENT
 
 _WEIGHTS = {"mul": 2, "square": 1}
 fresh = count(-1, -1).__next__  # a value that no graph has

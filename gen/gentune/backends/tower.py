@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from gentune.backends.backend import Backend, Choices, FieldCode, Usage
 from gentune.backends.calls import label
-from gentune.formula.element import E
-from gentune.formula.formula import Formula, InOut
 from gentune.ir.allocate import Policy, allocate
 from gentune.ir.program import COPIES, Instruction, Place, registers
 from gentune.ir.schedule import Output
@@ -15,6 +13,8 @@ from gentune.isa import Isa
 from gentune.reference.field import Field
 from gentune.reference.target import Target
 from gentune.reference.tower import Tower
+from gentune.tracing.element import E
+from gentune.tracing.formula import Formula, InOut
 
 _LARGEST_SPARE_ON_STACK = 256  # bytes; the compiler keeps those in registers
 

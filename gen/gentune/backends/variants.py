@@ -4,8 +4,8 @@ from collections import Counter
 
 from gentune.backends.backend import Cycles
 from gentune.backends.representation import Representation
-from gentune.formula.formula import Formula
 from gentune.reference.target import Target
+from gentune.tracing.formula import Formula
 
 
 def ranked_variants(

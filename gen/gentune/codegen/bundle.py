@@ -76,7 +76,7 @@ def make_bundle(plan: Plan, options: Options) -> Bundle:
         "conditions": conditions,
         "is_small": plan.is_small,
         "operations": ops,
-        "memory": memory_of(plan, sources, conditions, reached),
+        "memory": memory_of(plan, sources, conditions, reached, len(routines)),
         "known": {op: known_answers(target, op, options.order) for op in ops},
         "order": options.order,
         "order_meaning": orders.ORDERS[options.order],

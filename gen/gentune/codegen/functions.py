@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from gentune.codegen.render import symbols_of
 from gentune.operations.encodings import Encoding
+from gentune.operations.formulas import FORMULAS
 from gentune.operations.record import Operation, by_main_routine
 from gentune.symbols import Symbol
 
 
 def function_symbols(ops: Sequence[Operation], encodings: Sequence[Encoding]) -> list[Symbol]:
     """The definition of each, and "NAME.c", which needs them all."""
-    functions = symbols_of("bundle/functions.c.j2", operations=ops)
+    functions = symbols_of("bundle/functions.c.j2", operations=ops, formulas=FORMULAS)
     needs = [x.name for x in functions] + [f"protocols/der/{x.name}.h" for x in encodings]
     return [*functions, Symbol("NAME.c", needs=tuple(needs))]
 

@@ -8,6 +8,7 @@ from gentune.families.family import KernelSource
 from gentune.plan import Plan
 
 HEADER_BYTES = 1536
+_USUAL_ROUTINES = 32  # whose routes that holds
 # The stack that public functions take with these, on 32 bits and before what grows with the field.
 _FRAMES = {"NAME_inversion.h": 768, "NAME_sha.h": 768, "NAME_blake2s.h": 1856}
 
@@ -28,9 +29,10 @@ def memory_of(
     sources: Sequence[KernelSource],
     conditions: Mapping[str, str],
     reached: Collection[str],
+    routines: int,
 ) -> Memory:
     """`reached` are the symbols of the public functions."""
-    header = HEADER_BYTES
+    header = HEADER_BYTES + 64 * max(0, routines - _USUAL_ROUTINES)
     if plan.is_small:  # pointers to the kernels that can be built together, and three more words
         header = 64 * -(-(4 + sum(bool(x.kernel.isa.features) for x in sources)) // 8)
     context = [(63 + header + x.memory_bytes, conditions[x.kernel.name]) for x in sources]

@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
 from gentune.backends.backend import Choices, Table
 from gentune.backends.kernels import Kernel, select_kernels
-from gentune.formula.formula import Formula
 from gentune.operations.encodings import Encoding
 from gentune.operations.record import Operation
 from gentune.plan import Cost, Method, Plan
+from gentune.reference.program import Program
 from gentune.reference.target import Target
 from gentune.symbols import Symbol
+from gentune.tracing import programs
+from gentune.tracing.formula import Formula, secret_parameters
 
 Sizes = Mapping[str, tuple[int, str]]  # a kernel's integer constants, each with its meaning
 
@@ -121,6 +123,26 @@ class Family(ABC):
     def formulas(self) -> dict[str, Formula]:
         """Those that are lowered as calls, which a plan may have inlined."""
         return {}
+
+    def replaceable(self) -> dict[str, Formula]:
+        """Those of which a user's formula may be a variant."""
+        return {}
+
+    def check_variant(self, program: Program) -> None:
+        """Raises ValueError, saying where a user's variant is wrong."""
+        raise ValueError("this kind of target has no variants")
+
+    @cached_property
+    def with_rivals(self) -> dict[str, Formula]:
+        """The formulas, each with the user's variant if there is one."""
+        found = self.formulas()
+        for program in (each for each in self.target.formulas if each.is_variant):
+            body = partial(programs.run, program, self.target.field)
+            rival = programs.as_function(
+                program.name, secret_parameters(found[program.name].function), body
+            )
+            found[program.name] = found[program.name]._replace(rival=rival)
+        return found
 
     def inline_candidates(self, plan: Plan, kernel: Kernel) -> list[tuple[str, ...]]:
         """The sets of formulas that are worth racing against the usual one."""

@@ -53,6 +53,8 @@ def select_operations(target: Target, names: Collection[str] = ()) -> list[Opera
         return [op for op in family.operations if op.section.is_usual(target)]
     encodings = {x.name: x.companions for x in select_encodings(target)}
     offered = {op.name: op.companions for op in family.operations} | encodings
+    spellings = {name.lower(): name for name in offered}
+    names = [spellings.get(name.lower(), name) for name in names]
     for name in names:
         if name not in offered:
             raise InputError(
@@ -67,6 +69,10 @@ def select_operations(target: Target, names: Collection[str] = ()) -> list[Opera
             "Add one, such as ecdsa_sign or ecdsa_verify.",
         )
     return ops
+
+
+def operation_of(target: Target, name: str) -> Operation:
+    return next(op for op in family_of(target).operations if op.name == name)
 
 
 def select_encodings(target: Target, names: Collection[str] = ()) -> list[Encoding]:

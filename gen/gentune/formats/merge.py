@@ -36,6 +36,11 @@ def _require_agreement(first_path: Path, first: Plan, path: Path, plan: Plan) ->
             f"but {path} is for another target, {described(plan.target)}.",
             "Merge only plans for the same field and curve.",
         )
+    if first.target.formulas != plan.target.formulas:
+        raise InputError(
+            f"{first_path} and {path} have different formulas.",
+            "Give both the same; `gen-tune emit PLAN --formulas FILE.py ...` changes them.",
+        )
     for option in _MUST_AGREE:
         if (one := getattr(first, option)) != (other := getattr(plan, option)):
             flag = "--" + option.replace("_", "-")

@@ -15,6 +15,7 @@ from gentune.families.registry import family_of, parse_method
 from gentune.formats.curves.catalog import recognised
 from gentune.formats.curves.record import target_from_record, target_to_record
 from gentune.formats.document import parse_document
+from gentune.formats.formulas import Stored, stored, with_stored
 from gentune.formats.text_file import read_text
 from gentune.messages import Notify, ignore, located, quoted
 from gentune.operations.orders import BIG, check_order
@@ -62,6 +63,7 @@ class _Document(msgspec.Struct, kw_only=True, omit_defaults=True):
     method: str | None = None
     table_bytes: Annotated[int, msgspec.Meta(ge=0)] = USUAL_TABLE_BYTES
     options: _Options = _Options()
+    formulas: dict[str, Stored] = {}
     kernels: Annotated[dict[str, Any], msgspec.Meta(min_length=1)]
 
 
@@ -71,12 +73,14 @@ def plan_text(plan: Plan) -> str:
     options = _Options(plan.order, plan.ops, plan.single_header, plan.selection, profile)
     is_plain = options == _Options()
     is_newer = any(_is_newer(plan.target, *each) for each in plan.kernels.items())
+    is_newer = is_newer or bool(plan.target.formulas or plan.target.edwards)
     document = _Document(
         format=FORMAT,
         version=1 if is_plain and not is_newer else VERSION,
         target=target_to_record(plan.target),
         method=plan.method and str(plan.method),
         table_bytes=plan.table_bytes,
+        formulas={program.name: stored(program) for program in plan.target.formulas},
         kernels={name: _entry(plan, name) for name in sorted(plan.kernels)},
     )
     if not is_plain:
@@ -112,7 +116,8 @@ def _entry(plan: Plan, name: str) -> _Entry:
 
 def _checksums(plan: Plan, name: str) -> list[str]:
     """Of what was measured, and of the measurements."""
-    entry, target = plan.kernels[name], target_to_record(plan.target) | {"name": ""}
+    entry = plan.kernels[name]
+    target = target_to_record(replace(plan.target, edwards=None)) | {"name": ""}
     subject: list[object] = [
         target,
         plan.method,
@@ -157,6 +162,10 @@ def read_plan(path: Path, notify: Notify = ignore) -> Plan:
             recognised(target_from_record(document.target, "target")),
             document.options,
         )
+        try:
+            target = with_stored(target, document.formulas) if document.formulas else target
+        except ValueError as error:
+            raise _damaged(error, "$.formulas") from None
         with located("$.options"):
             check_order(target, options.order)
             selection = tuple(_kernel(target, name).name for name in options.kernels)
@@ -232,7 +241,7 @@ def _formulas(target: Target, names: tuple[str, ...], path: str) -> tuple[str, .
 
 def _variants(target: Target, chosen: dict[str, str], path: str) -> dict[str, str]:
     for name in _formulas(target, tuple(chosen), path):
-        known = family_of(target).formulas()[name].variants
+        known = family_of(target).with_rivals[name].variants
         if chosen[name] not in known:
             raise InputError(
                 f"the plan names the unknown variant {quoted(chosen[name])} at {path}.{name}",

@@ -14,6 +14,7 @@ from gentune.families.registry import family_of
 from gentune.formats.curves.record import target_to_record
 from gentune.formats.plan import read_entry
 from gentune.messages import Notify, ignore, quoted
+from gentune.operations.formulas import ROUTINE_PREFIX
 from gentune.plan import FIXED, KernelPlan, Plan
 from gentune.reference.target import Target
 
@@ -62,7 +63,11 @@ def borrowed(entry: KernelPlan, target: Target) -> KernelPlan:
         known = family_of(target).formulas()
         entry = replace(entry, inline=tuple(x for x in entry.inline if x in known) or None)
     if target.curve:
-        costs = {key: cost for key, cost in entry.costs.items() if key != "in_subgroup"}
+        costs = {
+            key: cost
+            for key, cost in entry.costs.items()
+            if key != "in_subgroup" and not key.startswith(ROUTINE_PREFIX)
+        }
         methods = {role: each for role, each in entry.methods.items() if role == "fixed_base"}
         return replace(entry, costs=costs, methods=methods)
     costs = {key: cost for key, cost in entry.costs.items() if key.startswith(("field_", "block_"))}

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from gentune.backends.kernels import Kernel
 from gentune.codegen.bundle import Bundle, Options, make_bundle
-from gentune.families.registry import ALL_OPERATIONS, family_of, select_operations
+from gentune.families.registry import family_of, operation_of, select_operations
 from gentune.measure.candidates import BATCH, Candidate, Setup, bundle_candidates, field_items, race
 from gentune.measure.limits import KernelNote, race_with_limits
 from gentune.measure.papers import Overview, PaperRow, genus2_row, gls254_rows
@@ -15,6 +15,7 @@ from gentune.measure.peers.registry import PEERS, peer_candidates
 from gentune.measure.results import Figure
 from gentune.measure.routing import Route, compare_routes, routed_operations
 from gentune.measure.rows import PRODUCTS, RowRace
+from gentune.operations.formulas import FORMULAS
 from gentune.plan import LADDER, Plan
 from gentune.reference.target import Target
 from gentune.toolchain.simulation.machine import Simulator
@@ -26,6 +27,7 @@ _USUAL = (
     *(f"group_{each}" for each in _GROUP),
 )
 _LONG_CALLS = (10_000, 100_000)
+_LONG_BATCH = 4096  # enough for the widest kernel to show its speed
 _SHORT_BATCH = 32  # enough to show that a count gains nothing
 
 
@@ -50,7 +52,9 @@ def usual_operations(target: Target) -> list[str]:
     served = [
         op for peer in PEERS if peer.serves(target) for op in peer.operations if op in offered
     ]
-    return [op for op in dict.fromkeys(common + served) if not ALL_OPERATIONS[op].is_bulk]
+    own = [program.name for program in target.formulas if not program.is_variant]
+    named = dict.fromkeys(own + common + served)
+    return [op for op in named if not operation_of(target, op).is_bulk]
 
 
 def benchmarks(
@@ -137,10 +141,11 @@ def _candidates(
 def _workloads(
     target: Target, op: str, kernels: Sequence[Kernel], counts: Sequence[int]
 ) -> Iterator[Workload]:
-    if ALL_OPERATIONS[op].on_blocks:
+    if operation_of(target, op).on_blocks:
         yield from (Workload(op, k.name, field_items(target, k.lanes)) for k in kernels)
         return
-    yield from (Workload(op, None, n) for n in counts)
+    is_users = operation_of(target, op).section is FORMULAS
+    yield from (Workload(op, None, n) for n in (*counts, *[_LONG_BATCH] * is_users))
     if op in family_of(target).benchmarks:
         if BATCH not in counts:
             yield Workload(op, None, _SHORT_BATCH)

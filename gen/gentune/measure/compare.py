@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gentune.backends.backend import Table
 from gentune.codegen.bundle import Options, make_bundle
 from gentune.families.family import KernelSource
-from gentune.families.registry import ALL_OPERATIONS, select_operations
+from gentune.families.registry import ALL_OPERATIONS, operation_of, select_operations
 from gentune.formats.curves.record import target_to_record
 from gentune.formats.plan import plan_text
 from gentune.formats.shipped import complete_plan
@@ -157,7 +157,7 @@ class CompareTarget(Run):
             if not (source := forced.get(workload)):
                 return replace(candidate, resources=Resources(context_bytes=census.context_bytes))
             op = candidate.operation
-            reach = compiled[source.kernel].footprint(ALL_OPERATIONS[op].routines)
+            reach = compiled[source.kernel].footprint(operation_of(target, op).routines)
             read = [t for t in source.tables if not reach or f"{prefix}_{t.name}" in reach.outside]
             resources = Resources(
                 counts=census.counts[workload],
@@ -182,11 +182,11 @@ def operations_for(target: Target, wanted: Sequence[str]) -> list[str]:
     if not wanted:
         return usual_operations(target)
     offered = [op.name for op in select_operations(target)]
-    return [name for name in offered if name in wanted or "all" in wanted]
+    return [name for name in offered if name.lower() in wanted or "all" in wanted]
 
 
 def fingerprint(target: Target) -> str:
-    record = target_to_record(replace(target, name=""))
+    record = target_to_record(replace(target, name="", edwards=None))
     return digest(json.dumps(record, sort_keys=True))[:8]
 
 
@@ -196,7 +196,7 @@ def _subject(name: str, target: Target) -> Subject:
 
 
 def _on_blocks(op: str) -> bool:
-    return ALL_OPERATIONS[op].on_blocks
+    return op in ALL_OPERATIONS and ALL_OPERATIONS[op].on_blocks
 
 
 def _table_bytes(table: Table) -> int:

@@ -5,7 +5,7 @@ import re
 import signal
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import cache
@@ -27,7 +27,7 @@ from gentune.toolchain.race import digest
 from gentune.toolchain.temporary import temporary_directory
 
 R = TypeVar("R")
-_WAVE = 6  # jobs for each core that are built before any of them is timed
+_HEARTBEAT = 15  # seconds between signs of life
 
 
 class Selection(NamedTuple):
@@ -94,12 +94,13 @@ def machine_for(cc: str | None, runner: str | None) -> Machine:
 
 @dataclass(frozen=True)
 class Local:
-    """Builds jobs on all cores, and then times them one by one with nothing beside them."""
+    """Builds a few jobs side by side, and then times those one by one with nothing beside them."""
 
     cc: str | None
     runner: str | None
     notify: Notify
     progress: Notify
+    jobs: int | None = None  # that are built at a time, if not one for each core
 
     @property
     def models(self) -> Sequence[Model]:
@@ -108,7 +109,7 @@ class Local:
     def run(
         self, tasks: Sequence[tuple[Model, Job[R]]], finished: Callable[[Model, Job[R], R], None]
     ) -> None:
-        machine, step = machine_for(self.cc, self.runner), _WAVE * usable_cores()
+        machine, step = machine_for(self.cc, self.runner), self.jobs or usable_cores()
         measurements = Measurements(machine, self.notify)
         for start in range(0, len(tasks), step):
             with temporary_directory({}) as root:
@@ -120,34 +121,28 @@ class Local:
 
     def _prepared(self, jobs: dict[Path, Job[R]]) -> dict[Path, Job[R]]:
         heavy = sorted((path for path in jobs if jobs[path].effort), key=lambda p: -jobs[p].effort)
-        if len(heavy) < 2:
-            return {path: self._prepare_here(job, path) for path, job in jobs.items()}
+        if not heavy:
+            return jobs
         # Writing C takes about as long as compiling it, so threads would not do.
         context = multiprocessing.get_context("spawn")
-        ready = dict(jobs)
-        with ProcessPoolExecutor(usable_cores(), context, _die_on_interrupt) as pool:
+        with ProcessPoolExecutor(len(heavy), context, _die_on_interrupt) as pool:
             try:
                 futures = {
                     path: pool.submit(_prepare, jobs[path], self.cc, self.runner, path)
                     for path in heavy
                 }
-                for path, future in futures.items():
-                    self.progress(f"building {jobs[path].label}")
-                    ready[path] = future.result()
+                while waiting := {path: x for path, x in futures.items() if not x.done()}:
+                    self.progress(f"building {', '.join(jobs[path].label for path in waiting)}")
+                    wait(waiting.values(), _HEARTBEAT, FIRST_COMPLETED)
+                return jobs | {path: future.result() for path, future in futures.items()}
             except BrokenProcessPool:
                 raise ToolError("a building process was killed.", "Check free memory.") from None
             finally:
                 pool.shutdown(cancel_futures=True)
-        return ready
-
-    def _prepare_here(self, job: Job[R], folder: Path) -> Job[R]:
-        if job.effort:
-            self.progress(f"building {job.label}")
-        return _prepare(job, self.cc, self.runner, folder)
 
 
 def _prepare(job: Job[R], cc: str | None, runner: str | None, folder: Path) -> Job[R]:
-    """Returns the job, since this may be another process."""
+    """Returns the job, since this is another process."""
     job.prepare(machine_for(cc, runner), folder)
     return job
 

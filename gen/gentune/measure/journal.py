@@ -30,7 +30,13 @@ class Journal(Generic[R]):
         missing = [task for key, task in tasks.items() if key not in self.known]
         if kept := len(tasks) - len(missing):
             notify(f"{kept} of {len(tasks)} results are already in {self.path}")
-        lab.run(missing, self._add)
+
+        def finished(model: Model, job: Job[R], result: R) -> None:
+            self._add(model, job, result)
+            done = sum(key in self.known for key in tasks)
+            notify(f"{done} of {len(tasks)}: {job.label} is saved in {self.path}")
+
+        lab.run(missing, finished)
         return [self.known[key] for key in tasks]
 
     def _add(self, model: Model, job: Job[R], result: R) -> None:

@@ -20,7 +20,7 @@ DEFAULT = "default"  # in the place of a kernel: a context that chooses its own
 _MOST_BYTES = 100_000_000
 
 Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f\ud800-\udfff]*\Z")]
-Word = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_]{1,60}\Z")]  # may go into a file's name
+Word = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z0-9_]{1,60}\Z")]  # may go into a file's name
 Cycles = Annotated[float, msgspec.Meta(ge=1e-6, le=1e15)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e15)]
 Size = Annotated[int, msgspec.Meta(ge=0, le=10**15)]

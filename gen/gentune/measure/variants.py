@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gentune.backends.kernels import Kernel
 from gentune.families.family import KernelSource
-from gentune.families.registry import ALL_OPERATIONS, METHODS, family_of
+from gentune.families.registry import METHODS, family_of, operation_of
 from gentune.plan import FIXED, LADDER, Method, Plan
 from gentune.reference.target import Target
 
@@ -27,8 +27,10 @@ def variants(whole: Variant, every_width: bool, every_operation: bool) -> Iterat
     plan, kernels, ops = whole
     family = family_of(plan.target)
     if not every_operation:
-        ops = list({ALL_OPERATIONS[op].routines[:1]: op for op in reversed(ops)}.values())
-    served = {op: family.roles_in(ALL_OPERATIONS[op]) for op in ops}
+        ops = list(
+            {operation_of(family.target, op).routines[:1]: op for op in reversed(ops)}.values()
+        )
+    served = {op: family.roles_in(operation_of(family.target, op)) for op in ops}
     roles = [role for role in family.roles if any(role in each for each in served.values())]
     turns = [_other_methods(plan, kernel, roles, every_width) for kernel in kernels]
     for turn in zip_longest(*turns):
@@ -48,7 +50,9 @@ def variants(whole: Variant, every_width: bool, every_operation: bool) -> Iterat
 
 
 def method_of(op: str, target: Target, source: KernelSource) -> str:
-    return "+".join(source.methods[role] for role in family_of(target).roles_in(ALL_OPERATIONS[op]))
+    return "+".join(
+        source.methods[role] for role in family_of(target).roles_in(operation_of(target, op))
+    )
 
 
 def _other_methods(

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from gentune.reference import poly
 from gentune.reference.curve import Curve
+from gentune.reference.edwards import Edwards
 from gentune.reference.field import Field
+from gentune.reference.program import Program
 from gentune.reference.weakness import weaknesses
 
 
@@ -19,6 +21,8 @@ class Target:
     oid: str = ""
     source: str = ""
     is_standard: bool = False  # it has a named curve's numbers, and any OID is that curve's
+    edwards: Edwards | None = None  # the form in which the curve was given, if it was that
+    formulas: tuple[Program, ...] = ()  # the user's own, by name
 
     @property
     def field_text(self) -> str:

@@ -5,7 +5,7 @@ import sys
 
 from gentune.formats.curves.catalog import every_curve
 from gentune.formats.curves.record import target_to_record
-from gentune.reference import poly
+from gentune.reference import edwards, poly
 from gentune.reference.genus2.target import Genus2Target
 from gentune.reference.target import Target
 from gentune.reports.sheets import Sheet, print_table
@@ -60,6 +60,12 @@ def _facts(target: Target) -> dict[str, str]:
             "tower": "u^2 = u + 1; [c0, c1] is c0 + c1*u" * (field != field.base),
             "curve": "y^2 + xy = x^3 + ax^2 + b" * bool(target.curve),
         }
+    if (form := target.edwards) and target.curve:
+        image = form.from_weierstrass(target.curve.generator) or ()
+        facts |= {"curve": edwards.WEIERSTRASS, "Edwards curve": edwards.EQUATION}
+        facts |= {"to (u, v)": edwards.FORWARD, "to (x, y)": edwards.BACKWARD}
+        coordinates = (" + u * ".join(map(hex, field.halves(x))) for x in image)
+        facts["Edwards generator"] = ", ".join(coordinates)
     facts |= {key: str(x).replace("'", "") for key, x in record.items() if key not in facts}
     if curve := target.curve:
         facts["sizes"] = (

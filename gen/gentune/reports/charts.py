@@ -1,4 +1,4 @@
-"""Charts as gnuplot scripts that hold their own data, each of which draws an SVG and a PNG."""
+"""Charts as gnuplot scripts that hold their own data, and draw SVG, PNG and PDF."""
 
 import math
 import textwrap
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gentune.codegen.render import render
 from gentune.messages import Notify
 from gentune.reports.gnuplot import draw, literal
-from gentune.reports.sheets import NOISY_KEY
+from gentune.reports.sheets import NOISY_KEY, shortened
 from gentune.toolchain.race import Timing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -108,7 +108,7 @@ def dot_chart(
     dots = [dot for each in panels.values() for dot in each]
     if any(dot.timing.is_noisy for dot in dots):
         frame = replace(frame, footnotes=[NOISY_KEY, *frame.footnotes])
-    labels = [_shortened(label, 44) for label in rows]
+    labels = [shortened(label, 44) for label in rows]
     left = 22 + LETTER * max(map(len, [heading, *labels]))
     columns = min(2, len(panels))
     width = (WIDTH - left) / columns
@@ -127,16 +127,12 @@ def dot_chart(
         )
         series = {dot.style: [each for each in own if each.style == dot.style] for dot in own}
         laid_out.append(
-            (_shortened(title, int(width / LETTER) - 4), place, i % columns == 0, series)
+            (shortened(title, int(width / LETTER) - 4), place, i % columns == 0, series)
         )
     ticks = log_ticks(low, high, width / 46)
     return frame.script(
         "dots", body, heading=heading, rows=labels, panels=laid_out, span=(low, high), ticks=ticks
     )
-
-
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 15]}...{text[-12:]}"
 
 
 def log_ticks(low: float, high: float, room: float) -> list[tuple[str, float]]:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, replace
 
+from gentune.formats.curves.genus2 import instances
 from gentune.measure.results import Comparison, Counts, Figure, speedups
+from gentune.reports.latex import Table, for_paper
 from gentune.reports.sheets import NOISY_KEY, Sheet, marked, ratio, to_csv
 
 _WORDS = ("target", "on", "method")
@@ -16,6 +18,16 @@ KEY = (
     "table and context are bytes. Security is half the bits of the order; in genus 2, the bits "
     f"of Pollard's rho. {NOISY_KEY}"
 )
+_ONLY_IN_DATA = ("spread", "code", "table", "context", "C", "b")
+_IN_GENUS_2 = "In genus 2 it is the bits of Pollard's rho."
+_NOTES = {
+    "security": "Security is half the bits of the order.",
+    "n": "A call takes n items.",
+    "M": "M counts field products.",
+    "S": "S counts squares.",
+    "I": "I counts inversions, which a batch shares.",
+    "vs": "A ratio is the speed against that library, in the same run.",
+}
 
 
 def in_order(comparisons: Sequence[Comparison]) -> list[Comparison]:
@@ -45,6 +57,16 @@ def sheets(comparisons: Sequence[Comparison], machine: str, whole: bool) -> dict
         op: Sheet(op, [row for each in own for row in _rows(each, op, whole)], _WORDS)
         for op in operations(own)
     }
+
+
+def paper_tables(comparisons: Sequence[Comparison], machine: str) -> Iterator[Table]:
+    """The winners, with the columns that a paper has room for."""
+    is_genus2 = any(each.target in {x.name for x in instances()} for each in comparisons)
+    notes = _NOTES | ({"security": f"{_NOTES['security']} {_IN_GENUS_2}"} if is_genus2 else {})
+    for op, sheet in sheets(comparisons, machine, False).items():
+        rows = [{k: x for k, x in row.items() if k not in _ONLY_IN_DATA} for row in sheet.rows]
+        caption = f"Cycles for each item of {op}, on {machine}."
+        yield from for_paper(caption, replace(sheet, rows=rows), notes)
 
 
 def winners(figures: Sequence[Figure]) -> list[Figure]:

@@ -7,7 +7,7 @@ from itertools import cycle, product
 from gentune.measure.results import DEFAULT, Comparison, Figure
 from gentune.reports.charts import COLOURS, GREY, MARKERS, Dot, Frame, Style, dot_chart
 from gentune.reports.comparison import machines, operations
-from gentune.reports.page import mark, origin_lines
+from gentune.reports.page import machine_lines, mark
 from gentune.reports.sheets import ratio
 
 _PEER_MARKERS = (13, 9, 11)
@@ -31,7 +31,7 @@ class _View:
         self.figures = [(c, f) for c in comparisons for f in c.figures if f.operation in ops]
         self._labels = {c.target: _label(c) for c, _ in self.figures}
         self.rows = list(self._labels.values())
-        self.footnotes = origin_lines((c.origin for c, _ in self.figures), machines(comparisons))
+        self.footnotes = machine_lines((c.origin for c, _ in self.figures), machines(comparisons))
         self.heading = "curve: bits of security" * any(c.security_bits for c, _ in self.figures)
         peers = dict.fromkeys(f.implementation for _, f in self.figures if f.is_peer)
         self.peers = {n: Style(n, GREY, m) for n, m in zip(peers, cycle(_PEER_MARKERS))}

@@ -16,10 +16,13 @@ from gentune.families.registry import family_of
 from gentune.formats.text_file import read_text
 from gentune.measure.results import printable
 from gentune.plan import Plan
+from gentune.reference.target import Target
 from gentune.reports.charts import LETTER, WIDTH, Frame
 from gentune.reports.ranking import STAGES
 from gentune.reports.sheets import Sheet, number, print_sheet
 from gentune.search.trials import TIMED_BY
+from gentune.tracing import programs
+from gentune.tracing.formula import USERS
 
 Ranking = Mapping[tuple[str, str], Mapping[str, float]]  # by kernel and stage, then candidate
 _RUNNERS_UP = 4
@@ -47,6 +50,22 @@ def read_ranking(path: Path) -> Ranking:
     except (KeyError, ValueError, csv.Error):
         raise InputError(f"{path}, line {rows.line_num}, is not as `tune` writes it.") from None
     return {key: sizes[max(sizes)] for key, sizes in sized.items()}
+
+
+def print_formulas(target: Target) -> None:
+    """The user's own, with each built-in variant beside a rival."""
+    rows = []
+    for program in target.formulas:
+        variant = f"variant {USERS}" * program.is_variant
+        rows.append({"formula": program.name, "is": variant, "cost": programs.cost(program)})
+        if program.is_variant:
+            formula = family_of(target).with_rivals[program.name]
+            for name in formula.variants[:-1]:
+                cost = formula.given(variant=name).trace(target).cost()
+                rows.append({"formula": program.name, "is": f"variant {name}", "cost": cost})
+    if rows:
+        title = "Your formulas, in products (M), squares (S) and inversions (I)"
+        print_sheet(Sheet(title, rows, ("formula", "is", "cost")))
 
 
 def print_explanation(plan: Plan, kernel: Kernel, parts: Anatomy | None, ranking: Ranking) -> None:

@@ -1,20 +1,24 @@
 """A sweep as a table, as sentences, and as the chart of cycles against the field's size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import cycle, pairwise
 
 from gentune.measure.results import SweptField
 from gentune.measure.sweep import fit, leads
 from gentune.reports.charts import COLOURS, GREY, MARKERS, WIDTH, Frame, Place, Style, log_ticks
-from gentune.reports.page import mark, origin_lines
+from gentune.reports.latex import Table, for_paper
+from gentune.reports.page import machine_lines, mark
 from gentune.reports.sheets import NOISY_KEY, Sheet, marked, number, to_csv
 
 _PLOT_HEIGHT, _AXIS = 440, 62
+_LIMIT = (
+    "A limit is the time that the fewest known gates or word products would take at the issue rate "
+    "measured beside them."
+)
 KEY = (
     "Cycles are core cycles for each element of block_mul, in the best sample; the spread is how "
-    "far the median lies above that. A limit is the time that the fewest known gates or word "
-    f"products would take at the issue rate measured beside them. {NOISY_KEY}"
+    f"far the median lies above that. {_LIMIT} {NOISY_KEY}"
 )
 
 
@@ -82,6 +86,13 @@ def growth_sheet(machine: str, fields: Sequence[SweptField], choices: bool) -> S
     return Sheet(machine, rows, ("kernel", "winner"))
 
 
+def paper_tables(machine: str, fields: Sequence[SweptField]) -> Iterator[Table]:
+    sheet = growth_sheet(machine, fields, choices=False)
+    rows = [{key: x for key, x in row.items() if key != "spread"} for row in sheet.rows]
+    caption = f"Cycles for a product in GF(2^m), on {machine}."
+    return for_paper(caption, replace(sheet, rows=rows), {"limit": _LIMIT})
+
+
 def growth_csv(fields: Sequence[SweptField]) -> str:
     return to_csv(
         [
@@ -109,7 +120,7 @@ def growth_charts(fields: Sequence[SweptField]) -> dict[str, str]:
             if len(series.limits) > 1:
                 style = Style(f"{series.limit} limit", colour, 0, dashes="(4, 5)")
                 lines.append((style, [*series.limits.items()]))
-    footnotes = origin_lines((each.origin for each in fields), [*machines])
+    footnotes = machine_lines((each.origin for each in fields), [*machines])
     products = ((each.degree, product) for each in fields for product in each.products)
     noisy = [(m, product.cycles) for m, product in products if product.timing.is_noisy]
     footnotes += [NOISY_KEY] * bool(noisy)

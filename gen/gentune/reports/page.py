@@ -1,4 +1,4 @@
-"""The forms that comparisons and sweeps share: one HTML page, and LaTeX tables."""
+"""The HTML page of a comparison or a sweep, and the lines that say where it was measured."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gentune.codegen.render import render
 from gentune.measure.results import Origin
-from gentune.reports.sheets import Sheet, latex
+from gentune.reports.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,13 @@ class Section:
     folded: Sequence[Sheet] = ()
 
 
-def origin_lines(origins: Iterable[Origin], numbered: Sequence[str] = ()) -> list[str]:
+def origin_lines(origins: Iterable[Origin]) -> list[str]:
+    return sorted({f"{x.machine}: {x.command}" for x in origins})
+
+
+def machine_lines(origins: Iterable[Origin], numbered: Sequence[str]) -> list[str]:
     """With several machines to be `numbered`, each line starts with its machine's `mark`."""
-    lines = (f"{mark(x.machine, numbered)} {x.machine}: {x.command}".lstrip() for x in origins)
-    return sorted(set(lines))
+    return sorted({f"{mark(x.machine, numbered)} {x.machine}".lstrip() for x in origins})
 
 
 def mark(machine: str, machines: Sequence[str]) -> str:
@@ -42,7 +45,3 @@ def html_page(
     }
     values = {"origins": list(dict.fromkeys(origins)), "sections": sections, "pictures": pictures}
     return render("reports/page.html.j2", title=title, **values)
-
-
-def latex_tables(captioned: Iterable[tuple[str, Sheet]], key: str) -> str:
-    return render("reports/tables.tex.j2", tables=list(captioned), key=key, latex=latex)

@@ -67,6 +67,10 @@ def latex(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(each, each) for each in text))
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 15]}...{text[-12:]}"
+
+
 def to_csv(rows: Sequence[Mapping[str, object]]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")

@@ -9,7 +9,8 @@ from gentune.messages import Notify
 from gentune.reports import comparison, growth
 from gentune.reports.charts import with_pictures
 from gentune.reports.comparison_charts import comparison_charts
-from gentune.reports.page import Section, html_page, latex_tables, origin_lines
+from gentune.reports.latex import latex_tables
+from gentune.reports.page import Section, html_page, origin_lines
 from gentune.reports.sheets import print_sheet
 
 Files = dict[str, str | bytes]
@@ -42,16 +43,12 @@ def comparison_files(results: Sequence[Comparison], notify: Notify) -> Files:
         shown = [replace(best[m][op], title=f"The fastest{on}") for m, on in having.items()]
         folded = [replace(every[m][op], title=f"Every figure{on}") for m, on in having.items()]
         sections.append(Section(op, [f"compare_{op}"], sheets=shown, folded=folded))
-    captioned = (
-        (f"{op}: the fastest kernels and methods. {_measured_by(ordered, machine)}", sheet)
-        for machine in machines
-        for op, sheet in best[machine].items()
-    )
+    tables = (table for machine in machines for table in comparison.paper_tables(ordered, machine))
     origins = (each.origin for each in ordered)
     return files | {
         COMPARISONS.file: COMPARISONS.to_json(results),
         "compare.csv": comparison.comparison_csv(ordered),
-        "compare.tex": latex_tables(captioned, comparison.KEY),
+        "compare.tex": latex_tables(tables),
         "compare.html": html_page("gen-tune: a comparison", origins, sections, files),
     }
 
@@ -71,22 +68,11 @@ def sweep_files(results: Sequence[SweptField], notify: Notify) -> Files:
     for machine, own in machines.items():
         sheet = growth.growth_sheet("The winners", own, choices=True)
         sections.append(Section(machine, paragraphs=[*growth.findings(own)], sheets=[sheet]))
-    captioned = (
-        (
-            f"Core cycles for a field product. {_measured_by(own, machine)}",
-            growth.growth_sheet(machine, own, choices=False),
-        )
-        for machine, own in machines.items()
-    )
+    tables = (table for each in machines.items() for table in growth.paper_tables(*each))
     origins = (each.origin for each in results)
     return files | {
         SWEEPS.file: SWEEPS.to_json(results),
         "sweep.csv": growth.growth_csv(results),
-        "sweep.tex": latex_tables(captioned, growth.KEY),
+        "sweep.tex": latex_tables(tables),
         "sweep.html": html_page("gen-tune: a sweep of field sizes", origins, sections, files),
     }
-
-
-def _measured_by(results: Sequence[Comparison | SweptField], machine: str) -> str:
-    lines = origin_lines(each.origin for each in results if each.origin.machine == machine)
-    return "; ".join(lines)

@@ -12,6 +12,7 @@ from gentune.search.gain import Gain
 from gentune.search.last_race import decisions
 from gentune.search.session import Row
 from gentune.search.tuner import Outcome
+from gentune.tracing.formula import USERS
 
 VERSION = 1
 COLUMNS = 100
@@ -27,6 +28,13 @@ def summary_json(outcome: Outcome, cpu: str) -> str:
         "gain": {name: round(gain.ratio, 4) if gain else 1 for name, gain in stated.items()},
         "not_searched": [name for name in outcome.leading if name not in outcome.searched],
         "strategies": {name: _strategies_record(rows) for name, rows in _products(outcome).items()},
+        "variants": {
+            name: {
+                k: {x.candidate: round(x.timing.cycles, 4) for x in rows}
+                for k, rows in each.items()
+            }
+            for name, each in _rivals(outcome).items()
+        },
         "functions": [
             {
                 **{"function": w.operation, "kernel": w.kernel or "default", "n": w.n},
@@ -60,12 +68,32 @@ def print_summary(outcome: Outcome) -> None:
             start = f"  {split:5}{marked(best.timing, best.is_noisy):>7}  "
             print(start + textwrap.shorten(_shape(best), COLUMNS - len(start), placeholder=" ..."))
             noisy.append(best.is_noisy)
+    for name, places in _rivals(outcome).items():
+        print(f"\nYour {name}, as the variant `{USERS}`; cycles an item")
+        for kernel, ranked in places.items():
+            order = ", ".join(f"{row.candidate} {marked(row.timing)}" for row in ranked)
+            place = 1 + [row.candidate for row in ranked].index(USERS)
+            is_used = outcome.plan.kernels[kernel].variants.get(name) == USERS
+            print(f"  {kernel}: {place} of {len(ranked)}{', and chosen' * is_used} ({order})")
+        if not places:
+            print("  not raced: no method in use runs it, or the budget allowed no race")
     if lines := list(_function_lines(outcome)):
         print("\nCycles an item on a default context, and the speed against the untuned bundle")
         print(*lines, sep="\n")
     if any(noisy):
         print(NOISY_KEY)
     print()
+
+
+def _rivals(outcome: Outcome) -> dict[str, dict[str, list[Row]]]:
+    """For each variant of the user's, and each kernel that raced it: all, the fastest first."""
+    found: dict[str, dict[str, list[Row]]] = {}
+    for program in (each for each in outcome.plan.target.formulas if each.is_variant):
+        rows = [row for row in outcome.rows if row.stage.partition(" ")[2] == program.name]
+        rows.sort(key=lambda row: row.timing.cycles)
+        raced = sorted(row.kernel for row in rows if row.candidate == USERS)
+        found[program.name] = {k: [row for row in rows if row.kernel == k] for k in raced}
+    return found
 
 
 def _kernel_rows(outcome: Outcome, name: str) -> Iterator[dict[str, str]]:

@@ -9,11 +9,11 @@ from gentune.backends.clmul.backend import SHORTEST_TABLED_RUN
 from gentune.backends.clmul.model import model_recipe, promising_splits, step_cycles
 from gentune.backends.clmul.recipe import Recipe, describe, options
 from gentune.backends.kernels import Kernel
-from gentune.formula.inversion import addition_chain
 from gentune.reference.field import Field
 from gentune.search.planner import Space, explore, in_turn
 from gentune.search.recipes import RecipeTimer
 from gentune.search.session import Deadline, Session
+from gentune.tracing.inversion import addition_chain
 
 _FINALISTS = 3
 _TABLE_GAIN = 1.5  # that pays for a table's room in the cache and the bundle

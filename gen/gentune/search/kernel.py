@@ -32,7 +32,10 @@ def tune_kernel(session: Session, plan: Plan, kernel: Kernel, turn: Deadline) ->
     field, basis = _field_of(plan, choices)
     found = _SEARCHES[kernel.backend.name].finalists(session, kernel, field, choices, search)
     finalists = trials.of_choices([{**each, **basis} for each in found])
-    trials.race(list(in_turn(finalists, others)), trying)
+    trials.race(
+        list(in_turn(others, finalists) if plan.target.formulas else in_turn(finalists, others)),
+        trying,
+    )
     return trials.confirmed(trials.best(), turn)
 
 

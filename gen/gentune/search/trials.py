@@ -170,10 +170,17 @@ class Trials(Space[Trial]):
             for name, each in self.family.variant_candidates(
                 self._with(entry), self.kernel
             ).items():
-                yield f"{first} {name}", first, each[0]
+                if not trial.variant or trial.variant[0] == name:
+                    shown = self._showing(name)
+                    yield f"{shown} {name}", shown, each[0]
         if _INLINE in tried and self.family.inline_candidates(self.plan, self.kernel):
             name = "as usual" if entry.inline is None else f"in {len(entry.inline)} formulas"
             yield f"{first} inlining", first, name
+
+    def _showing(self, formula: str) -> str:
+        """The function that a variant of the formula bears on most."""
+        is_fixed = formula == "generator_step" or not self.target.curve
+        return self.functions[-1 if is_fixed else 0]
 
     def _build(self, trials: Sequence[Trial]) -> list[Path]:
         bundles = {trial: self._bundle(trial) for trial in trials if trial not in self._built}

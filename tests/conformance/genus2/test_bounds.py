@@ -9,13 +9,13 @@ import pytest
 
 from gentune.backends.prime.recipe import Recipe, recipes
 from gentune.backends.prime.writer import Writer
-from gentune.formula.element import E, select
-from gentune.formula.formula import Formula, InOut
 from gentune.isa.table import MUL32, MUL64
 from gentune.reference.genus2.field import PrimeField, parts
 from gentune.symbols import Symbol, reach
 from gentune.toolchain.machine import support_headers
 from gentune.toolchain.temporary import temporary_directory
+from gentune.tracing.element import E, select
+from gentune.tracing.formula import Formula, InOut
 from support.genus2 import TARGETS
 from support.library import host
 

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from gentune.families.genus2 import jacobian, kummer
-from gentune.formula.formula import Formula
 from gentune.toolchain.temporary import temporary_directory
+from gentune.tracing.formula import Formula
 from support.genus2 import KAT, TARGETS, multiply, prime_kernels
 from support.library import Library, bundle_of, host
 

@@ -12,11 +12,11 @@ from gentune.families.koblitz import tau
 from gentune.families.koblitz.digits import Ring, digits_of, expansion_length
 from gentune.families.koblitz.structure import koblitz_of, ring_of, tau_widths
 from gentune.formats.curves.catalog import catalog, find
-from gentune.formula.formula import Formula
 from gentune.reference.curve import Curve
 from gentune.reference.field import Field
 from gentune.symbols import Symbol, reach
 from gentune.toolchain.temporary import temporary_directory
+from gentune.tracing.formula import Formula
 from support.koblitz import KAT
 from support.library import bundle_of, host, junk
 from support.oracles import affine_points

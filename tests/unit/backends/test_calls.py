@@ -13,10 +13,10 @@ from gentune.backends.backend import Fusion
 from gentune.backends.calls import Calls
 from gentune.families.weierstrass import affine, ladder, membership, xs
 from gentune.formats.curves.target import load_target
-from gentune.formula import inversion
-from gentune.formula.element import E, Mask
-from gentune.formula.formula import Formula, InOut, formulas_in
-from gentune.formula.known import Known
+from gentune.tracing import inversion
+from gentune.tracing.element import E, Mask
+from gentune.tracing.formula import Formula, InOut, formulas_in
+from gentune.tracing.known import Known
 
 SUMS, TWO_WAY = Fusion(sums=True, keeps=lambda _: True), Fusion(two_way=True, keeps=lambda _: True)
 FUSIONS = {

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import replace
 
 from gentune.api.console import notify
-from gentune.api.plans import load_target_or_plan, with_methods, with_profile
+from gentune.api.plans import load_target_or_plan, with_formulas, with_methods, with_profile
 from gentune.api.requests import Bench
 from gentune.api.timing import built_kernels, simulated_kernels, timeable_kernels, timing_machine
 from gentune.backends.kernels import Kernel
@@ -20,7 +20,7 @@ from gentune.toolchain.temporary import temporary_directory
 
 
 def bench(request: Bench) -> None:
-    plans = [load_target_or_plan(text) for text in request.targets]
+    plans = [with_formulas(load_target_or_plan(text), request.formulas) for text in request.targets]
     if request.simulate and (request.routing or request.scaling):
         raise InputError(
             "--simulate counts one item, and --routing and --scaling many.", "Drop one."
@@ -36,7 +36,12 @@ def bench(request: Bench) -> None:
         choose = simulated_kernels if request.simulate else built_kernels
         kernels = choose(machine, replace(plan, selection=()), kernels)
         plan = complete_plan(plan, kernels, notify=notify)
-        alike = (g for g in groups if same_target(next(iter(g.values()))[0].target, plan.target))
+        firsts = ((each, next(iter(each.values()))[0].target) for each in groups)
+        alike = (
+            g
+            for g, x in firsts
+            if same_target(x, plan.target) and x.formulas == plan.target.formulas
+        )
         if not (group := next((each for each in alike if name not in each), {})):
             groups.append(group)
         group[name] = plan, kernels

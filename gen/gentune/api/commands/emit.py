@@ -53,6 +53,7 @@ def _given(request: Emit) -> Plan:
     other, target = read_plan(request.plan, notify), given.target
     require_same_field(other, request.plan, target)
     if same_target(other.target, target):
+        target = target if target.formulas else replace(target, formulas=other.target.formulas)
         return replace(other, target=target, kernels={**given.kernels, **other.kernels})
     kernels = {**given.kernels, **{k: borrowed(e, target) for k, e in other.kernels.items()}}
     kept = {name: getattr(other, name) for name in ("method", "table_bytes", "profile")}

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from gentune.api.console import notify
-from gentune.api.plans import load_target_or_plan
+from gentune.api.plans import load_target_or_plan, with_formulas
 from gentune.api.requests import Explain
 from gentune.codegen.folder import Folder
 from gentune.errors import InputError
@@ -12,7 +12,13 @@ from gentune.families.registry import family_of
 from gentune.formats.curves import catalog
 from gentune.formats.shipped import complete_plan
 from gentune.reports.charts import with_pictures
-from gentune.reports.explanation import Ranking, print_explanation, read_ranking, tree_chart
+from gentune.reports.explanation import (
+    Ranking,
+    print_explanation,
+    print_formulas,
+    read_ranking,
+    tree_chart,
+)
 from gentune.search.tuner import leading_kernels
 
 
@@ -21,7 +27,7 @@ def explain(request: Explain) -> None:
     # Unlike Path's, this test accepts a polynomial too long to be a file name.
     if not catalog.find(text) and os.path.isdir(text):  # noqa: PTH112
         text = str(Path(text) / "plan.json")
-    given = load_target_or_plan(text)
+    given = with_formulas(load_target_or_plan(text), request.formulas)
     kernels = family_of(given.target).select_kernels(request.isa, request.backend, given.kernels)
     plan = complete_plan(given, kernels, request.cpu)
     measured = [kernel for kernel in kernels if plan.kernels[kernel.name].measured_on]
@@ -29,6 +35,7 @@ def explain(request: Explain) -> None:
     shown = (named or kernels) if request.isa else leading_kernels(measured or kernels)
 
     ranking = _ranking(Path(text).with_name("ranking.csv")) if given.kernels else {}
+    print_formulas(plan.target)
     scripts: dict[str, str] = {}
     for kernel in shown:
         choices = plan.kernels[kernel.name].choices

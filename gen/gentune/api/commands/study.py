@@ -25,7 +25,7 @@ from gentune.measure.compare import (
 )
 from gentune.measure.jobs import Job, folder_names, machine_for
 from gentune.measure.journal import Journal
-from gentune.measure.results import COMPARISONS, SWEEPS, Format, R
+from gentune.measure.results import COMPARISONS, SWEEPS, Comparison, Format, R
 from gentune.measure.sweep import SweepField, TunedField
 from gentune.messages import quoted
 from gentune.plan import Plan
@@ -34,6 +34,7 @@ from gentune.reports import study
 from gentune.toolchain.machine import Model
 
 _PLANS = "sweep_plans"
+_UNFINISHED = "compare-unfinished.jsonl"
 
 
 def compare(request: Compare) -> None:
@@ -44,9 +45,9 @@ def compare(request: Compare) -> None:
     own = [CompareTarget(name, plan, settings, command) for name, plan in plans.items()]
     ops = list(dict.fromkeys(op for job in own for op in job.ops))
     jobs: list[Job[Results]] = [*own]
-    if any(ALL_OPERATIONS[op].needs_curve for op in ops):
+    if any(op in ALL_OPERATIONS and ALL_OPERATIONS[op].needs_curve for op in ops):
         jobs.append(ComparePrimeCurves(ops, request.seconds, command))
-    journal = Journal[Results](request.output / "compare-unfinished.jsonl", Results)
+    journal = Journal[Results](request.output / _UNFINISHED, Results)
     with open_lab(request) as lab:
         results = [each for found in journal.complete(lab, jobs, notify) for each in found]
     _folder(request).write({"compare": study.comparison_files(results, notify)}, notify)
@@ -82,12 +83,16 @@ def sweep(request: Sweep) -> None:
 
 def report(request: Report) -> None:
     for folder in request.folders:
-        if not any(map(Path.is_file, (folder / COMPARISONS.file, folder / SWEEPS.file))):
+        if not any((folder / x).is_file() for x in (COMPARISONS.file, SWEEPS.file)) and not _saved(
+            folder
+        ):
             raise InputError(
                 f"{folder} holds neither {COMPARISONS.file} nor {SWEEPS.file}.",
                 "Name folders that `gen-tune compare` or `gen-tune sweep` has finished.",
             )
     comparisons, fields = (_joined(COMPARISONS, request), _joined(SWEEPS, request))
+    for folder in (x for x in request.folders if not (x / COMPARISONS.file).is_file()):
+        comparisons += _saved(folder)
     groups = {"compare": study.comparison_files(comparisons, notify)} if comparisons else {}
     groups |= {"sweep": study.sweep_files(fields, notify)} if fields else {}
     _folder(request).write(groups, notify)
@@ -96,6 +101,12 @@ def report(request: Report) -> None:
     study.print_sweep(fields)
     for command in groups:
         print(f"wrote {request.output / command}.html, with its data, tables and charts")
+
+
+def _saved(folder: Path) -> list[Comparison]:
+    """What a comparison that has not ended has measured so far."""
+    found = Journal[Results](folder / _UNFINISHED, Results).known.values()
+    return [each for results in found for each in results]
 
 
 def _folder(request: Writing) -> Folder:
@@ -122,14 +133,16 @@ def _check_setting(request: Compare | Sweep, command: str, targets: Collection[T
 
 def _named_plans(request: Compare) -> dict[str, Plan]:
     """By canonical name. A second plan under one name goes by the argument that gave it."""
-    if unknown := [name for name in request.ops if name not in (*ALL_OPERATIONS, "all")]:
+    texts = list(_expanded(request.targets))
+    given = [with_methods(load_target_or_plan(text), request) for text in texts]
+    own = [program.name.lower() for plan in given for program in plan.target.formulas]
+    if unknown := [name for name in request.ops if name not in (*ALL_OPERATIONS, *own, "all")]:
         raise InputError(
             f"{quoted(unknown[0])} is no operation that can be timed.",
             f"Choose from: all, {', '.join(ALL_OPERATIONS)}.",
         )
     plans: dict[str, Plan] = {}
-    for text in (texts := list(_expanded(request.targets))):
-        plan = with_methods(load_target_or_plan(text), request)
+    for text, plan in zip(texts, given, strict=True):
         name = plan.target.name
         if not operations_for(plan.target, request.ops):
             raise InputError(f"{quoted(name)} has none of those operations.", "Change --ops.")

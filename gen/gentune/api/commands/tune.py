@@ -108,7 +108,7 @@ def _checked_folder(
 ) -> Folder:
     """All that can be refused before the search."""
     folder = bundle_folder(request, path, given, [kernel.name for kernel in timed])
-    reports = [f"{_RANKING}.{end}" for end in ("csv", "gp", "svg", "png")]
+    reports = [f"{_RANKING}.{end}" for end in ("csv", "gp", "svg", "png", "pdf")]
     folder.check(_RANKING, [*reports, "summary.json"])
     own = [f"{prefix}.h", f"{prefix}.c", "example/example.c", "selftest/selftest.c"]
     folder.check(bundle_group(prefix), ["plan.json", "CMakeLists.txt", "LICENSE.txt", *own])

@@ -12,11 +12,11 @@ from gentune.backends.clmul.stages import Stage
 from gentune.backends.clmul.tower import arithmetic
 from gentune.backends.clmul.words import Computation, WordGraph
 from gentune.backends.clmul.writer import body_lines
-from gentune.formula.tracer import ELEMENT
 from gentune.ir.graph import Nodes
 from gentune.ir.program import Place, Value
 from gentune.isa import Isa
 from gentune.reference.field import Field
+from gentune.tracing.tracer import ELEMENT
 
 _OPS = {"add", "select", "mul", "mul_sum", "square", "scale"}
 _MOST_VECTORS = 2  # of an element; a longer product has enough to overlap in itself

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from gentune.backends.backend import Choices
 from gentune.backends.prime.recipe import Recipe, has_slack, options
 from gentune.backends.prime.writer import Writer
-from gentune.formula.trace import Function, Trace
 from gentune.isa import Isa
 from gentune.isa.table import sets_with
 from gentune.reference.genus2.field import PrimeField
+from gentune.tracing.trace import Function, Trace
 
 
 @dataclass(frozen=True)

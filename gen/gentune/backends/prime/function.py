@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Mapping
 
-from gentune.formula.trace import RETURNED
 from gentune.ir.allocate import Policy, allocate
 from gentune.ir.graph import Algebra, Graph
 from gentune.ir.printer import statements
 from gentune.ir.program import Instruction, Place, Value, registers
 from gentune.ir.schedule import Output
+from gentune.tracing.trace import RETURNED
 
 _C_TYPES = {"": "k_word", "wide": "k_wide", "mask": "k_mask"}
 # The underscores keep them apart from a formula's parameters, such as v0.

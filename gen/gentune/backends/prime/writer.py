@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from gentune.backends.prime.bounds import ZERO, Bounded, SignedWords, UnsignedWords, Words
 from gentune.backends.prime.recipe import Recipe, has_slack
-from gentune.formula.trace import RETURNED, Function, Trace
 from gentune.ir.graph import Node
 from gentune.ir.program import Value
 from gentune.reference.genus2.field import PrimeField, parts
+from gentune.tracing.trace import RETURNED, Function, Trace
 
 _COUNTED = {"mul": "products", "square": "squares", "scale": "linear_maps", "norm": "inversions"}
 _MASK_OPS = {"mask_both": "and", "mask_differ": "xor", "mask_not": "not"}

@@ -1,9 +1,9 @@
 """Formulas on single elements."""
 
-from gentune.formula.element import E, Mask
-from gentune.formula.formula import InOut, formula
-from gentune.formula.inversion import addition_chain
 from gentune.reference.genus2.curves import Genus2Curve
+from gentune.tracing.element import E, Mask
+from gentune.tracing.formula import InOut, formula
+from gentune.tracing.inversion import addition_chain
 
 
 @formula

@@ -9,9 +9,9 @@ fail where the operands share an x-coordinate, where a double meets a Weierstras
 the result has a weight below 2.
 """
 
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula
 from gentune.reference.genus2.curves import GenericCurve
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula
 
 
 @formula

@@ -8,12 +8,12 @@ from gentune.backends.kernels import Kernel
 from gentune.backends.prime.backend import Prime, PrimeCode
 from gentune.families.family import KernelSource, Sizes
 from gentune.families.genus2 import field, jacobian, kummer
-from gentune.formula.formula import formulas_in
 from gentune.plan import LADDER, VARIABLE, Method
 from gentune.reference.genus2.curves import BuhlerKoblitzCurve, Genus2Curve
 from gentune.reference.genus2.lattice import Lattice
 from gentune.reference.genus2.target import Genus2Target
 from gentune.symbols import Symbol, choice, constant, wanted
+from gentune.tracing.formula import formulas_in
 
 _WORD = 2**64
 # The routines that are not in a fragment of their own name.

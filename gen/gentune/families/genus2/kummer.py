@@ -6,9 +6,9 @@ It has no exceptional scalar and no exceptional point, provided that no coordina
 from collections.abc import Sequence
 
 from gentune.families.genus2.field import invert
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula
 from gentune.reference.genus2.curves import KummerSurface
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula
 
 
 def _hadamard(point: Sequence[E]) -> list[E]:

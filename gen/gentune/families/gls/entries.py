@@ -4,9 +4,9 @@ An *entry* is X and S of a plain point with Z = 1, so that T = X.
 """
 
 from gentune.families.weierstrass import xs
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula, hot_formula
 from gentune.reference.curve import Curve
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula, hot_formula
 
 
 def _psi(s: E, t: E, curve: Curve) -> tuple[E, E]:

@@ -12,11 +12,11 @@ from gentune.families.weierstrass.family import Weierstrass
 from gentune.families.weierstrass.multipliers import BinaryMethod, Multiplier
 from gentune.families.weierstrass.routines import Needs, by_method
 from gentune.families.weierstrass.scheme import Scheme
-from gentune.formula.formula import Formula, formulas_in
 from gentune.plan import VARIABLE, Method
 from gentune.reference.functions import montgomery_radix
 from gentune.reference.gls import gls_of
 from gentune.reference.target import Target
+from gentune.tracing.formula import Formula, formulas_in
 
 
 def _method(in_lambda: bool, dimensions: int, widths: range, *raced: int) -> BinaryMethod:

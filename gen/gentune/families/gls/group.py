@@ -5,11 +5,11 @@ An element travels as w = (lambda + a + 1)^2, with lambda = x + y/x, and the neu
 the roots of X^2 + dX + b^2, with d = w^2 + w + a^4, which is never 0 as it has trace 1.
 """
 
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula, hot_formula
-from gentune.formula.quadratic import solve_quadratic
 from gentune.reference.curve import Curve
 from gentune.reference.group import group_of
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula, hot_formula
+from gentune.tracing.quadratic import solve_quadratic
 
 
 @hot_formula

@@ -5,9 +5,9 @@ An affine point is (x, l) with l = x + y/x. (X : L : Z) stands for (X/Z, L/Z), a
 Z = 0. Only `add_completely` takes equal operands, or infinity as one.
 """
 
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula, hot_formula
 from gentune.reference.curve import Curve
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula, hot_formula
 
 _SPARSE = 8  # the most terms of a constant whose product is cheaper than a general one
 

@@ -13,9 +13,9 @@ from gentune.families.weierstrass.membership import traces_decide
 from gentune.families.weierstrass.multipliers import BinaryMethod, Multiplier
 from gentune.families.weierstrass.routines import Needs, by_method
 from gentune.families.weierstrass.scheme import Scheme
-from gentune.formula.formula import Formula, formulas_in
 from gentune.plan import FIXED, VARIABLE, Method
 from gentune.reference.target import Target
+from gentune.tracing.formula import Formula, formulas_in
 
 _NEEDS = "a Koblitz curve, with a and b in GF(4)"
 _ON_POINTS = ("tau", "tau-rtl")

@@ -7,9 +7,9 @@ its end, spares T the squarings in between. An entry of a table is X and S of a 
 from gentune.families.koblitz.structure import ring_of
 from gentune.families.weierstrass import xs
 from gentune.families.weierstrass.membership import can_be_halved
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula, hot_formula
 from gentune.reference.curve import Curve
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula, hot_formula
 
 
 def frobenius(*coordinates: E, squarings: int) -> tuple[E, ...]:

@@ -3,10 +3,10 @@
 Infinity is (0, 0). Among the points of odd order, only it has x = 0.
 """
 
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, hot_formula
-from gentune.formula.quadratic import solve_quadratic
 from gentune.reference.curve import Curve
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, hot_formula
+from gentune.tracing.quadratic import solve_quadratic
 
 
 @hot_formula

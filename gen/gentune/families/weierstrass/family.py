@@ -26,11 +26,10 @@ from gentune.families.weierstrass.comb import AffineComb, Comb
 from gentune.families.weierstrass.kernel import group_size, inlines, kernel_source
 from gentune.families.weierstrass.membership import halvings, traces_decide
 from gentune.families.weierstrass.multipliers import BinaryMethod, Multiplier
+from gentune.families.weierstrass.rivals import check_rival
 from gentune.families.weierstrass.routines import Needs, by_ladder, by_method, subgroup_test
 from gentune.families.weierstrass.scalars import scalar_constants
 from gentune.families.weierstrass.scheme import Scheme
-from gentune.formula import inversion
-from gentune.formula.formula import Formula, formulas_in
 from gentune.operations import orders
 from gentune.operations.bulk import BULK_OPERATIONS
 from gentune.operations.curve import CURVE_OPERATIONS
@@ -38,12 +37,16 @@ from gentune.operations.dstu import DSTU_OPERATIONS
 from gentune.operations.ecdsa import ECDSA_OPERATIONS
 from gentune.operations.encodings import ENCODINGS
 from gentune.operations.field import FIELD_OPERATIONS
+from gentune.operations.formulas import ROUTINE_PREFIX, formula_operation
 from gentune.operations.record import Operation
 from gentune.plan import FIXED, LADDER, MOST_CYCLES, ROLES, VARIABLE, Cost, Method, Plan
 from gentune.reference import poly
 from gentune.reference.curve import Curve
+from gentune.reference.program import Program
 from gentune.reference.target import Target
 from gentune.symbols import wanted
+from gentune.tracing import inversion
+from gentune.tracing.formula import USERS, Formula, formulas_in
 
 
 class Weierstrass(Family):
@@ -88,6 +91,11 @@ class Weierstrass(Family):
         curve, modulus = self.target.curve, poly.to_text(self.target.field.modulus)
         return {"modulus": modulus, "scalars": curve and scalar_constants(curve, self.scalars())}
 
+    @cached_property
+    def operations(self) -> list[Operation]:
+        own = (formula_operation(each) for each in self.target.formulas if not each.is_variant)
+        return [*super().operations, *own]
+
     def scalars(self) -> dict[str, int]:
         """Constants modulo the order, beyond those that every curve has."""
         return {}
@@ -96,13 +104,19 @@ class Weierstrass(Family):
         """Those that fragments may ask for, by name."""
         return formulas_in(inversion, affine, ladder, membership, xs)
 
+    def replaceable(self) -> dict[str, Formula]:
+        return self.formulas() if self.target.curve else formulas_in(inversion)
+
+    def check_variant(self, program: Program) -> None:
+        check_rival(program, self.formulas()[program.name], self.target)
+
     def inline_candidates(self, plan: Plan, kernel: Kernel) -> list[tuple[str, ...]]:
         has_choice = self.roles and inlines(kernel) and not plan.is_small
         return [tuple(sorted(self.formulas())), ()] if has_choice else []
 
     def variant_candidates(self, plan: Plan, kernel: Kernel) -> dict[str, list[str]]:
         chosen = self.schemes(plan, [kernel])[kernel]
-        steps = [self.needs(role, chosen) for role in self.roles]
+        steps = [self.needs(role, chosen) for role in self.roles or ["block_inv"]]
         symbols = [x for step in steps for method in step.methods for x in method.symbols]
         used = wanted((step.fragment for step in steps), symbols)
         varied = self._variants(plan, kernel).items()
@@ -110,15 +124,17 @@ class Weierstrass(Family):
 
     def _variants(self, plan: Plan, kernel: Kernel) -> dict[str, list[str]]:
         entry, found = plan.kernels[kernel.name], {}
-        for name, formula in self.formulas().items():
-            if formula.variants and self.roles:
+        for name, formula in self.with_rivals.items():
+            if formula.rival or (formula.variants and self.roles):
                 basis = representation(self.target.field, entry.choices)
                 ranked = ranked_variants(formula, self.target, basis, self.cycles(plan, kernel))
+                if formula.rival:  # it is raced whatever the model says, and so is one against it
+                    ranked += [USERS, *formula.variants[: ranked == [USERS]]]
                 found[name] = list(dict.fromkeys([entry.variants.get(name, ranked[0]), *ranked]))
         return found
 
     def _planned_formulas(self, plan: Plan, kernel: Kernel) -> dict[str, Formula]:
-        formulas, variants = self.formulas(), self._variants(plan, kernel)
+        formulas, variants = self.with_rivals, self._variants(plan, kernel)
         return formulas | {x: formulas[x].given(variant=each[0]) for x, each in variants.items()}
 
     def own_methods(self) -> dict[str, BinaryMethod]:
@@ -189,6 +205,9 @@ class Weierstrass(Family):
     def needs(self, routine: str, chosen: Scheme) -> Needs:
         if routine in routines.FIELD_ROUTINES:
             return routines.FIELD_ROUTINES[routine]
+        for program in self.target.formulas:
+            if routine == ROUTINE_PREFIX + program.name:
+                return routines.by_formula(program, self.target.field)
         curve = self.curve
         bits, m = curve.order.bit_length(), curve.field.degree
         match routine:

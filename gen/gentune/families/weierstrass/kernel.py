@@ -14,12 +14,13 @@ from gentune.families.weierstrass.comb import comb_start
 from gentune.families.weierstrass.multipliers import GENERATOR_METHOD, POINT_METHOD, PointTables
 from gentune.families.weierstrass.routines import CONSTANT_TIME_STEPS, Needs
 from gentune.families.weierstrass.scheme import Scheme
-from gentune.formula.formula import Formula
 from gentune.literals import braces, words
+from gentune.operations.formulas import ROUTINE_PREFIX
 from gentune.plan import FIXED, LADDER, VARIABLE, KernelPlan
 from gentune.reference import poly
 from gentune.reference.target import Target
 from gentune.symbols import Symbol, choice, constant, wanted
+from gentune.tracing.formula import Formula
 
 _GROUP_BYTES = 8192  # for each of the arrays that hold a group of blocks
 _LARGEST_GROUP = 64
@@ -60,7 +61,8 @@ def kernel_source(
         scheme.variable if POINT_METHOD in roles else LADDER,
         is_small=is_small,
     )
-    missing = wanted(fragments.values(), symbols)
+    roots = [*fragments.values(), *(x for each in routines.values() for x in _needs_of_own(each))]
+    missing = wanted(roots, symbols)
     has_points = "chosen/scalars" in missing
     symbols += [choice(f"chosen/{x}", f"field/{backend.name}/{x}.h") for x in ("scalars", "lookup")]
 
@@ -86,6 +88,13 @@ def kernel_source(
     for name, formula in formulas.items():
         if f"formulas/{name}" in missing:
             symbols.append(_lowered(formula.given(**public), target, calls, name in hot))
+    built_in = calls.temporaries
+    users = {name: each.staged for name, each in routines.items() if each.staged}
+    for each_staged in users.values():
+        parts = [part.formula for stage in each_staged.stages for part in stage.parts]
+        is_short = not target.curve and field.degree <= _LARGEST_SHORT_DEGREE and len(parts) <= 2
+        is_hot = is_short and inlines(kernel) and inline != ()
+        symbols += [_lowered(part, target, calls, is_hot) for part in parts]
     code = field_code(backend, chosen.inner, kernel.isa, choices, calls.factors, calls.usage)
     symbols += _constants(target, chosen, scheme, calls)
 
@@ -117,6 +126,19 @@ def kernel_source(
             "K_HELD_ELEMENTS": (held, "that a method keeps, such as its table"),
             "K_LOOKUP_VECTORS": (lookup, "that a look-up works in"),
         }
+    own = []
+    for name, each_staged in users.items():
+        inverted = max(len(stage.denominators) for stage in each_staged.stages)
+        elements = (group if inverted else 1) * (each_staged.slots + 2 * inverted)
+        memory = max(
+            memory, code.scratch_bytes + (1 + calls.temporaries + elements) * code.element_bytes
+        )
+        named = {
+            "routine": name,
+            "name": name.removeprefix(ROUTINE_PREFIX),
+            "fragment": fragments[name],
+        }
+        own.append({**named, "staged": each_staged, "denominators": inverted})
     if usage.bulk:
         bulk_bytes, bulk_sizes = bulk_layout(code, calls.temporaries, field.byte_length, is_small)
         memory, sizes = max(memory, bulk_bytes), {**sizes, **bulk_sizes}
@@ -125,7 +147,7 @@ def kernel_source(
     memory += -memory % 64
     sizes["K_MEMORY_BYTES"] = memory, "of the context, which every routine must fit"
 
-    temporary_bytes = calls.temporaries * code.element_bytes
+    temporary_bytes = built_in * code.element_bytes
     description = backend.describe(field, choices)
     values = dict(  # noqa: C408
         kernel=kernel,
@@ -140,6 +162,7 @@ def kernel_source(
         locals_on_stack=has_points and inline != () and temporary_bytes <= _MOST_STACK_BYTES,
         is_tower=field != field.base,
         routines=fragments,
+        own=own,
         array_bytes=code.array_bytes,
         spill_bytes=0 if target.curve else code.spill_bytes,
     )
@@ -152,6 +175,11 @@ def kernel_source(
         *(kernel, names, description, template, values, symbols, tables),
         *(group, memory, inverting, arrays, is_small and kernel.lanes == 1),
     )
+
+
+def _needs_of_own(routine: Needs) -> list[str]:
+    """The fragments that a user's formula includes."""
+    return ["field/inversion.h"] if routine.staged and routine.inversions else []
 
 
 def _hot(

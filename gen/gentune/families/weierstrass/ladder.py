@@ -6,9 +6,9 @@ affine point, so no bit has to be forced.
 
 from typing import Literal
 
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula, hot_formula
 from gentune.reference.curve import Curve
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula, hot_formula
 
 Doubling = Literal["sqrt_b", "b"]  # the constant that it multiplies by
 

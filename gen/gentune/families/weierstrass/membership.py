@@ -1,9 +1,9 @@
 """Tests that a point lies on the curve, and in its subgroup of prime order."""
 
-from gentune.formula.element import E, Mask
-from gentune.formula.formula import hot_formula
-from gentune.formula.quadratic import solve_quadratic
 from gentune.reference.curve import Curve
+from gentune.tracing.element import E, Mask
+from gentune.tracing.formula import hot_formula
+from gentune.tracing.quadratic import solve_quadratic
 
 _MOST_HALVINGS = 4
 

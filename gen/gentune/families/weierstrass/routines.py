@@ -1,13 +1,16 @@
 """The routines that a kernel exports: the fragment that defines each, and the work that it does."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from gentune.backends.backend import Cycles
 from gentune.families.weierstrass.multipliers import Multiplier, ladder_work
-from gentune.formula.inversion import addition_chain
+from gentune.families.weierstrass.staging import Staged, staged
 from gentune.plan import MOST_CYCLES, Cost
 from gentune.reference.field import Field
+from gentune.reference.program import Program
 from gentune.symbols import choice
+from gentune.tracing.inversion import addition_chain
 
 
 class Needs(NamedTuple):
@@ -22,6 +25,7 @@ class Needs(NamedTuple):
     share: float = 1  # of the time of its CONSTANT_TIME_STEPS, if it has any
     by_factors: float = 0  # products by a coefficient that serves the whole call
     setup: float = 0  # the products that a call costs besides
+    staged: Staged | None = None  # if it is a user's formula
 
 
 def by_ladder(routine: str, bits: int) -> Needs:
@@ -30,6 +34,16 @@ def by_ladder(routine: str, bits: int) -> Needs:
 
 def by_method(routine: str, method: Multiplier, family: str = "weierstrass") -> Needs:
     return Needs(f"curve/{family}/{routine}.h", method.products, method.squares, 5, 1, (method,))
+
+
+def by_formula(program: Program, field: Field) -> Needs:
+    parts, ops = staged(program, field), Counter(step.op for step in program.steps)
+    squares: float = sum(step.detail or 0 for step in program.steps if step.op == "square")
+    squares += (len(program.steps) - ops["mul"] - ops["square"]) / 2 + ops["scale"] + ops["sqrt"]
+    rounds = len(parts.stages) - 1
+    products = ops["mul"] + 3 * (ops["inverse"] - rounds)
+    conversions = len(parts.inputs) + len(parts.results)
+    return Needs(f"field/own_{program.name}", products, squares, conversions, rounds, staged=parts)
 
 
 def subgroup_test(name: str, products: float, squares: float) -> Multiplier:

@@ -14,10 +14,10 @@ the constants B^2 and B where they would be its square and fourth roots.
 from functools import lru_cache
 from typing import NamedTuple
 
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import InOut, formula, hot_formula
 from gentune.reference.curve import Curve, Point
 from gentune.reference.gls import gls_of
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import InOut, formula, hot_formula
 
 
 class Constants(NamedTuple):

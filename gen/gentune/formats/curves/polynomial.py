@@ -78,7 +78,12 @@ def field_from_text(text: str) -> Field:
         raise bare_number_error(text)
     if listed := re.fullmatch(r"[(\[{]?(?P<items>[-0-9,; ]*)[)\]}]?", text):
         return field_from_exponents([_integer(i) for i in re.findall("[^,; ]+", listed["items"])])
-    return checked_field(from_distinct_exponents(_exponents_of_sum(text)))
+    return checked_field(bits_of_sum(text))
+
+
+def bits_of_sum(text: str) -> int:
+    """Of a sum of powers, once it is tidied."""
+    return from_distinct_exponents(_exponents_of_sum(text))
 
 
 def field_from_exponents(exponents: Sequence[int]) -> Field:

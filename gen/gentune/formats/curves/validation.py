@@ -1,5 +1,6 @@
 """The checks that every field and curve passes before code is generated for it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from math import isqrt
@@ -7,11 +8,13 @@ from math import isqrt
 from gentune.errors import InputError
 from gentune.reference import poly
 from gentune.reference.curve import Curve
+from gentune.reference.edwards import Edwards
 from gentune.reference.field import MAX_DEGREE, MIN_DEGREE, Field
 from gentune.reference.primes import is_prime
 from gentune.reference.tower import Tower
 
 _SAMPLE_POINTS = 8
+_MOST_TRIED_POINTS = 64
 _MAX_COUNTED_DEGREE = 12
 
 
@@ -51,21 +54,60 @@ def checked_curve(
     field: Field,
     a: int,
     b: int,
-    generator: tuple[int, int] | bytes,
+    generator: tuple[int, int] | bytes | None,
     order: int,
     cofactor: int | None,
 ) -> Curve:
-    """The curve, from a generator that may be a SEC 1 string and a cofactor that may be unknown."""
+    """The generator may be a SEC 1 string. It and the cofactor may be unknown."""
+    check_equation(field, a, b)
+    # The group law needs only the equation, so it can vet the rest before that is filled in.
+    curve = Curve(field, a, b, generator=(0, 0), order=order, cofactor=0)
+    if generator is None:
+        generator = _derived_generator(curve, cofactor)
+    curve = replace(curve, generator=_checked_generator(curve, generator))
+    _check_order(curve)
+    return replace(curve, cofactor=_checked_cofactor(curve, cofactor))
+
+
+def check_equation(field: Field, a: int, b: int) -> None:
     _check_reduced(field, a=a, b=b)
     if b == 0:
         raise InputError(
             "b = 0 makes the curve singular", "Check b, and that a and b are in order."
         )
-    # The group law needs only the equation, so it can vet the rest before that is filled in.
-    curve = Curve(field, a, b, generator=(0, 0), order=order, cofactor=0)
-    curve = replace(curve, generator=_checked_generator(curve, generator))
-    _check_order(curve)
-    return replace(curve, cofactor=_checked_cofactor(curve, cofactor))
+
+
+def checked_edwards(field: Field, d1: int, d2: int) -> Edwards:
+    _check_reduced(field, d1=d1, d2=d2)
+    if not (curve := Edwards(field, d1, d2)).k or not d1:
+        cause = "d2 = d1^2 + d1" if d1 else "d1 = 0"
+        raise InputError(f"{cause} makes the curve singular", "Check d1 and d2.")
+    return curve
+
+
+def _derived_generator(curve: Curve, cofactor: int | None) -> tuple[int, int]:
+    """By the rule in docs/curve-files.md."""
+    _check_prime(curve)
+    cofactor = _checked_cofactor(curve, cofactor)
+    while cofactor % curve.order == 0:
+        cofactor //= curve.order
+    for point in islice(_points(curve), _MOST_TRIED_POINTS):
+        least = min(point, (point[0], point[0] ^ point[1]))
+        if multiple := curve.multiply(cofactor, least):
+            if curve.multiply(curve.order, multiple) is None:
+                return multiple
+            break
+    raise InputError(
+        "no generator can be derived, as cofactor * order is not the count of the curve's points",
+        "Check the order and the coefficients. Without an order, PARI/GP counts the points.",
+    )
+
+
+def _points(curve: Curve) -> Iterator[tuple[int, int]]:
+    """One for each x that has any, but for 0."""
+    return filter(
+        None, map(curve.lift, map(curve.field.element, range(1, 1 << curve.field.degree)))
+    )
 
 
 def hasse_interval(field: Field) -> tuple[int, int]:
@@ -120,7 +162,7 @@ def _checked_generator(curve: Curve, written: tuple[int, int] | bytes) -> tuple[
     return point
 
 
-def _check_order(curve: Curve) -> None:
+def _check_prime(curve: Curve) -> None:
     if curve.order > hasse_interval(curve.field)[1]:
         raise InputError(
             f"the order has {curve.order.bit_length()} bits, which is above the Hasse bound "
@@ -134,6 +176,10 @@ def _check_order(curve: Curve) -> None:
             "the order is not prime",
             "Give the order of the generator, not that of the whole curve.",
         )
+
+
+def _check_order(curve: Curve) -> None:
+    _check_prime(curve)
     if curve.multiply(curve.order, curve.generator) is not None:
         raise InputError(
             "order * generator is not the point at infinity",
@@ -156,9 +202,8 @@ def _checked_cofactor(curve: Curve, claimed: int | None) -> int:
     if claimed not in possible:
         raise InputError(f"the cofactor is wrong: {_why_impossible(curve, claimed)}", hint)
     # The bound leaves a choice, so look for a point that disproves this one.
-    xs = map(curve.field.element, range(1, 1 << curve.field.degree))
-    points = filter(None, map(curve.lift, xs))
-    if any(curve.multiply(claimed * curve.order, p) for p in islice(points, _SAMPLE_POINTS)):
+    points = islice(_points(curve), _SAMPLE_POINTS)
+    if any(curve.multiply(claimed * curve.order, point) for point in points):
         raise InputError("the cofactor is wrong: cofactor * order does not kill every point", hint)
     return claimed
 

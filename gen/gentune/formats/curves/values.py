@@ -10,6 +10,7 @@ from gentune.reference.field import MAX_DEGREE, Field
 from gentune.reference.tower import Tower
 
 MAX_NAME_LENGTH = 100
+_POLYNOMIAL = r"[\^⊕]|\*\*|\S ?\+|^\\[a-z]+$|^[^\W\d_a-fA-FoOIl]$"
 
 _KINDS = {
     bool: "true or false",
@@ -41,18 +42,25 @@ def read_element(field: Field, value: object) -> int:
     if not isinstance(field, Tower):
         if isinstance(value, list) and len(value) == 2:
             raise InputError("a pair [c0, c1] is an element of a tower", "Add tower = true.")
-        return read_number(value)
+        return _read_bits(value)
     if not isinstance(value, list) or len(value) != 2:
         raise InputError(
             "an element of a tower is a pair [c0, c1], for c0 + c1*u", 'For example: ["0x1", "0x0"]'
         )
-    c0, c1 = map(read_number, value)
+    c0, c1 = map(_read_bits, value)
     if (c0 | c1) >> field.base.degree:
         raise InputError(
             f"a half is wider than the base field's {field.base.degree} bits",
             "Check it, and the modulus.",
         )
     return field.join(c0, c1)
+
+
+def _read_bits(value: object) -> int:
+    """A letter alone is a variable, unless it is a hex digit or could be a slip for one."""
+    if isinstance(value, str) and re.search(_POLYNOMIAL, text := polynomial.tidied(value)):
+        return polynomial.bits_of_sum(text)
+    return read_number(value)
 
 
 def read_point(value: object) -> bytes:

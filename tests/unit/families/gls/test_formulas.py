@@ -10,8 +10,8 @@ from gentune.families.gls import entries as gls
 from gentune.families.gls import lambdas
 from gentune.families.weierstrass import xs
 from gentune.formats.curves.target import load_target
-from gentune.formula.known import Known
 from gentune.reference.gls import endomorphism, gls_of
+from gentune.tracing.known import Known
 from support.gls import TOYS, toy_gls
 
 GLS254 = load_target("gls254").curve

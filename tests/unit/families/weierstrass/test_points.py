@@ -11,9 +11,9 @@ import pytest
 
 from gentune.families.weierstrass import affine, ladder, membership, xs
 from gentune.formats.curves.target import load_target
-from gentune.formula import inversion
-from gentune.formula.known import Known
-from gentune.formula.quadratic import solve_quadratic
+from gentune.tracing import inversion
+from gentune.tracing.known import Known
+from gentune.tracing.quadratic import solve_quadratic
 from support.oracles import affine_points, toy_curve
 
 # Even and odd degrees; a of 0, 1, b and others; b = 1; cofactors with and without odd parts.

@@ -5,8 +5,8 @@ import pytest
 from gentune.backends.calls import Calls
 from gentune.families.weierstrass.ladder import ladder_step
 from gentune.formats.curves.target import load_target
-from gentune.formula.element import E, Mask, select
-from gentune.formula.formula import Formula, InOut
+from gentune.tracing.element import E, Mask, select
+from gentune.tracing.formula import Formula, InOut
 
 BINARY, TOWER, PRIME = map(load_target, ("B-163", "gls254", "kummer_p61"))
 

@@ -6,9 +6,9 @@ from typing import cast
 
 import numpy as np
 
-from gentune.formula.element import Mask
 from gentune.reference.field import Field
 from gentune.reference.tower import Tower
+from gentune.tracing.element import Mask
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from gentune.formats.curves.target import load_target
-from gentune.formula.inversion import addition_chain, invert
-from gentune.formula.known import Known
+from gentune.tracing.inversion import addition_chain, invert
+from gentune.tracing.known import Known
 
 
 # OEIS A003313.

@@ -1,14 +1,16 @@
 """Elements and masks that record what is done to them, in a graph that simplifies as it grows."""
 
+import math
 import sys
 from collections.abc import Callable, Mapping
+from numbers import Integral
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
-from gentune.formula.element import select
 from gentune.ir.graph import Algebra, Graph, Node
 from gentune.ir.program import Place, Value
 from gentune.reference.field import Field
+from gentune.tracing.element import select
 
 ELEMENT, BASE, MASK = "", "base", "mask"  # the types of nodes; BASE is under a tower or F_{p^2}
 
@@ -25,7 +27,8 @@ _BINARY, _PRIME = Algebra(sums=("add",), **_LAWS), Algebra(**_LAWS)
 class Recording:
     """One run of a formula: its graph, and the names that its variables gave the values."""
 
-    def __init__(self, field: object) -> None:
+    def __init__(self, field: object, most_operations: float = math.inf) -> None:
+        self.field, self.most_operations, self._operations = field, most_operations, 0
         self.is_binary = isinstance(field, Field)
         self.is_tower = isinstance(field, Field) and field != field.base
         self.graph = Graph(_BINARY if self.is_binary else _PRIME)
@@ -42,12 +45,21 @@ class Recording:
         returned = function(**arguments)
         while self._frames:  # what they assigned after their last operations
             self._read_names(self._frames.popitem()[0])
-        results = returned if isinstance(returned, tuple) else (returned,)
-        return [self.value_of(result, _Secret) for result in results]
+        results = returned if isinstance(returned, tuple | list) else (returned,)
+        return [self.value_of(self.lifted(result), _Secret) for result in results]
+
+    def lifted(self, operand: object) -> object:
+        """An integer as an element."""
+        if isinstance(operand, Integral) and not isinstance(operand, bool):
+            return Traced(self, self.graph.constant(_public(int(operand))))
+        return operand
 
     def apply(
         self, op: str, *operands: Value, detail: Any = None, type: str | None = None
     ) -> Value:
+        self._operations += 1
+        if self._operations > self.most_operations:
+            raise ValueError(f"a formula may have at most {self.most_operations:,} operations")
         frame = sys._getframe()
         while frame.f_back and (frame.f_globals is globals() or frame.f_code is select.__code__):
             frame = frame.f_back
@@ -84,6 +96,11 @@ class _Secret:
     def __eq__(self, other: object) -> NoReturn:
         raise TypeError(f"a formula must not compare {self.described}; use is_zero")
 
+    __lt__ = __le__ = __gt__ = __ge__ = __eq__
+
+    def __index__(self) -> NoReturn:
+        raise TypeError(f"a formula must not index or count by {self.described}; use select")
+
 
 class TracedMask(_Secret):
     described = "a mask"
@@ -107,9 +124,9 @@ class TracedMask(_Secret):
             return TracedMask(self.recording, node.operands[0])
         return self._then("mask_not")
 
-    def select(self, if_set: "Traced", otherwise: "Traced") -> "Traced":
+    def select(self, if_set: "Traced | int", otherwise: "Traced | int") -> "Traced":
         recording = self.recording
-        first = Traced(recording, recording.value_of(if_set, Traced))
+        first = Traced(recording, recording.value_of(recording.lifted(if_set), Traced))
         second, type = first.alike(otherwise)
         if first.value == second:
             return first
@@ -127,8 +144,8 @@ class Traced(_Secret):
 
     def alike(self, other: "Traced | int") -> tuple[Value, str]:
         """A second operand, and the type of a result. Only F_p is a part of its extension."""
-        if isinstance(other, int):
-            other = self.constant(other)
+        if isinstance(other, int | Integral):
+            other = self.constant(int(other))
         value = self.recording.value_of(other, Traced)
         if other.type == self.type:
             return value, self.type
@@ -167,12 +184,53 @@ class Traced(_Secret):
         return self + other
 
     def __mul__(self, other: "Traced | int") -> "Traced":
+        other = int(other) if isinstance(other, Integral) else other
         if not isinstance(other, int) or _public(other) < 2:
             return self._with("mul", other)
         self._needs(self.type == ELEMENT or not self.recording.is_tower, "a factor", "the tower")
         return self._then("scale", other, ELEMENT)
 
     __radd__, __rxor__, __rmul__ = __add__, __xor__, __mul__
+    __array_ufunc__ = None  # so that numpy's integers leave their sums to those
+
+    def __rsub__(self, other: int) -> "Traced":
+        return self.constant(other) - self
+
+    def __neg__(self) -> "Traced":
+        return 0 - self
+
+    def __truediv__(self, other: "Traced | int") -> "Traced":
+        return self * Traced(self.recording, self.alike(other)[0]).inverse()
+
+    def __rtruediv__(self, other: int) -> "Traced":
+        return self.inverse() * other
+
+    def __pow__(self, exponent: int) -> "Traced":
+        if not isinstance(exponent, Integral):
+            raise TypeError(f"an exponent must be an integer, not {_described(exponent)}")
+        if not (whole := int(exponent)):
+            return self.constant(1)
+        base, group = self if whole > 0 else self.inverse(), 2**self._binary_field.degree - 1
+        power, squarings = base, 0
+        for bit in f"{(abs(whole) - 1) % group + 1:b}"[1:]:
+            squarings += 1
+            if bit == "1":
+                power, squarings = power.square(squarings) * base, 0
+        return power.square(squarings)
+
+    def inverse(self) -> "Traced":
+        """With 1/0 = 0. No back end lowers it: a formula is cut there, to share the inversion."""
+        field, known = self._binary_field, self.recording.graph.known(self.value)
+        return self._then("inverse") if known is None else self.constant(field.inv(known))
+
+    @property
+    def _binary_field(self) -> Field:
+        field = self.recording.field
+        self._needs(isinstance(field, Field) and self.type == ELEMENT, "that", "a binary field")
+        return cast(Field, field)
+
+    def select(self, if_set: object, otherwise: object) -> NoReturn:
+        raise TypeError("select needs a mask first, such as a.is_zero(), and not an element")
 
     def square(self, times: int = 1) -> "Traced":
         return self._then("square", _public(times)) if times else self

@@ -3,9 +3,9 @@
 from functools import cache
 from itertools import count, pairwise
 
-from gentune.formula.element import E, select
-from gentune.formula.formula import InOut, formula, hot_formula
 from gentune.reference.field import Field
+from gentune.tracing.element import E, select
+from gentune.tracing.formula import InOut, formula, hot_formula
 
 
 @cache

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from gentune.formula.element import E, select
-from gentune.formula.inversion import addition_chain
 from gentune.reference.field import Field
+from gentune.tracing.element import E, select
+from gentune.tracing.inversion import addition_chain
 
 _LARGEST_TABLED = 576  # a table of half-traces grows as the square of the degree
 

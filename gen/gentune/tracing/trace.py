@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from gentune.formula.tracer import BASE, ELEMENT, MASK, Recording
 from gentune.ir.program import Value
 from gentune.reference.target import Target
+from gentune.tracing.tracer import BASE, ELEMENT, MASK, Recording
 
 RETURNED = "return"  # the result of a formula that gives a mask
-_COSTS = {"mul": "M", "square": "S", "base mul": "m", "base square": "s"}
+_COSTS = {"mul": "M", "square": "S", "base mul": "m", "base square": "s", "inverse": "I"}
 
 
 class Function(NamedTuple):

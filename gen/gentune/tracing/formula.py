@@ -17,11 +17,12 @@ from inspect import signature
 from types import ModuleType
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
-from gentune.formula.element import E, Mask, T
-from gentune.formula.trace import Trace
-from gentune.formula.tracer import Recording
 from gentune.reference.target import Target
+from gentune.tracing.element import E, Mask, T
+from gentune.tracing.trace import Trace
+from gentune.tracing.tracer import Recording
 
+BUILT_IN, USERS = "built-in", "user"  # as variants
 _IN_PLACE = "changes in place"
 InOut = Annotated[T, _IN_PLACE]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -30,6 +31,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 class Formula(NamedTuple):
     function: Callable[..., Any]
     public: tuple[tuple[str, int | str], ...] = ()
+    rival: Callable[..., Any] | None = None  # the user's variant, which takes the same elements
 
     @property
     def name(self) -> str:
@@ -41,11 +43,13 @@ class Formula(NamedTuple):
 
     @property
     def variants(self) -> tuple[str, ...]:
-        return get_args(_annotations(self.function).get("variant"))
+        own = get_args(annotations(self.function).get("variant"))
+        return (*(own or [BUILT_IN]), USERS) if self.rival else own
 
     def given(self, **public: int | str) -> "Formula":
         """With values for those of these parameters that it has, such as a window's width."""
-        own = {key: value for key, value in public.items() if key in _annotations(self.function)}
+        known = {*annotations(self.function), *["variant"] * bool(self.rival)}
+        own = {key: value for key, value in public.items() if key in known}
         return self._replace(public=(*self.public, *own.items()))
 
     def trace(self, target: Target) -> Trace:
@@ -54,7 +58,7 @@ class Formula(NamedTuple):
 
 
 def formula(function: _Function) -> _Function:
-    """Marks a function that kernels may call. It stays a function, for other formulas."""
+    """Marks a function on field elements as one to write as C. Other formulas may still call it."""
     vars(function)["is_hot"] = False
     return function
 
@@ -76,20 +80,30 @@ def formulas_in(*modules: ModuleType) -> dict[str, Formula]:
 
 
 @cache
-def _annotations(function: Callable[..., Any]) -> dict[str, object]:
+def annotations(function: Callable[..., Any]) -> dict[str, object]:
     parameters = signature(function, eval_str=True).parameters
     return {name: parameter.annotation for name, parameter in parameters.items()}
 
 
-@lru_cache(maxsize=512)
+def is_element(annotation: object) -> bool:
+    return E in (annotation, *get_args(annotation))
+
+
+def secret_parameters(function: Callable[..., Any]) -> dict[str, bool]:
+    """Each element and mask, with whether it is a mask."""
+    found = annotations(function).items()
+    return {name: each is Mask for name, each in found if each is Mask or is_element(each)}
+
+
+@lru_cache(maxsize=2048)
 def _trace(formula: Formula, target: Target) -> Trace:
     public = {"field": target.field, "curve": target.curve, **dict(formula.public)}
     recording, in_place = Recording(target.field), []
     arguments: dict[str, object] = {}
-    for name, annotation in _annotations(formula.function).items():
+    for name, annotation in annotations(formula.function).items():
         if annotation is Mask:
             arguments[name] = recording.mask(name)
-        elif E in (annotation, *get_args(annotation)):
+        elif is_element(annotation):
             arguments[name] = recording.element(name)
             in_place += [name] * (_IN_PLACE in get_args(annotation))
         elif name in public:
@@ -98,5 +112,8 @@ def _trace(formula: Formula, target: Target) -> Trace:
             raise TypeError(
                 f"{name} of {formula.name} is not E, InOut[E] or Mask, and has no value"
             )
-    returned = recording.run(formula.function, arguments)
+    is_users = formula.rival and public.get("variant") == USERS
+    returned = recording.run(
+        formula.rival if formula.rival and is_users else formula.function, arguments
+    )
     return Trace(formula.function, target, recording, returned, in_place)
