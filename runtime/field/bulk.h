@@ -12,13 +12,13 @@ typedef struct {
 K_FITS(k_bulk_memory);
 
 K_INLINE void k_read_factor(k_factor *r, const uint8_t *item, k_field_memory *m) {
-    K_HELD(k_element, repeated, &m->operands.a);
+    K_VARIABLE(k_element, repeated, &m->operands.a);
     k_repeat_item(repeated, item, &m->scratch);
     k_as_factor(r, repeated, &m->scratch);
 }
 
 K_INLINE void k_times(k_element *r, const k_factor *factor, const k_element *a, k_bulk_memory *m) {
-    K_HELD(k_total, total, &m->total);
+    K_VARIABLE(k_total, total, &m->total);
     k_clear(total);
     k_accumulate_by(total, factor, a, &m->field.scratch);
     k_reduce(r, total, &m->field.scratch);

@@ -12,7 +12,7 @@ K_FUNCTION void k_field_dot(void *memory, const NAME_job *job, size_t first, siz
     k_dot_memory *m = (k_dot_memory *)memory;
     k_field_memory *field = &m->bulk.field;
     const NAME_job arrays = *job;
-    K_HELD(k_total, total, &m->bulk.total);
+    K_VARIABLE(k_total, total, &m->bulk.total);
     k_clear(total);
     K_EACH_BLOCK(field, first, count, {
         k_read(&o->a, arrays.in[0] + at, lanes, &field->scratch);

@@ -17,7 +17,7 @@ K_FITS(k_horner_memory);
 /* Each round doubles those that there are, so that few products wait for another. */
 K_INLINE void k_find_powers(k_horner_memory *m, size_t count) {
     k_scratch *s = &m->bulk.field.scratch;
-    K_HELD(k_operands, o, &m->bulk.field.operands);
+    K_VARIABLE(k_operands, o, &m->bulk.field.operands);
     k_copy(&o->a, &m->squares[K_LOG_LANES]);
     k_as_factor(&m->powers[0], &o->a, s);
     for (size_t known = 1; known < count; known *= 2) {
@@ -31,8 +31,8 @@ K_INLINE void k_find_powers(k_horner_memory *m, size_t count) {
 
 K_INLINE void k_absorb_blocks(k_horner_memory *m, k_element *sum, const uint8_t *x, size_t count) {
     k_scratch *s = &m->bulk.field.scratch;
-    K_HELD(k_element, block, &m->bulk.field.operands.a);
-    K_HELD(k_total, total, &m->bulk.total);
+    K_VARIABLE(k_element, block, &m->bulk.field.operands.a);
+    K_VARIABLE(k_total, total, &m->bulk.total);
     k_clear(total);
     for (size_t i = count - 1; i > 0; i--, x += K_BLOCK_BYTES) {
         k_read(block, x, K_LANES, s);
@@ -47,7 +47,7 @@ K_INLINE void k_absorb_blocks(k_horner_memory *m, k_element *sum, const uint8_t 
 /* After each round, a lane holds the value of twice as many lanes from its own onward. */
 K_INLINE void k_join_lanes(k_horner_memory *m, k_element *sum) {
     k_scratch *s = &m->bulk.field.scratch;
-    K_HELD(k_element, later, &m->bulk.field.operands.a);
+    K_VARIABLE(k_element, later, &m->bulk.field.operands.a);
     for (size_t i = 0; i != K_LOG_LANES; i++) {
         k_write(m->items, K_LANES, sum, s);
         k_read(later, m->items + ((size_t)NAME_FIELD_BYTES << i), K_LANES, s);
@@ -66,7 +66,7 @@ K_FLAT void k_field_horner(void *memory, const NAME_job *job, size_t first, size
     while (powers < K_POWERS && blocks > 0 && (powers + 1) * (powers + 1) <= blocks) {
         powers++;
     }
-    K_HELD(k_element, sum, &m->sum);
+    K_VARIABLE(k_element, sum, &m->sum);
     k_repeat_item(&m->squares[0], job->in[0], s);
     for (size_t i = 0; i != K_LOG_LANES; i++) {
         k_square(&m->squares[i + 1], &m->squares[i], s);

@@ -53,7 +53,7 @@ K_INLINE void k_combine_rows(const NAME_system_job *job, size_t to, size_t from,
 K_INLINE void k_clear_column(const NAME_system_job *job, size_t i, size_t first,
                              k_system_memory *m) {
     k_field_memory *field = &m->bulk.field;
-    K_HELD(k_factor, factor, &m->bulk.factor);
+    K_VARIABLE(k_factor, factor, &m->bulk.factor);
     for (size_t turn = 0; turn < job->k; turn++) {
         const size_t j = turn == 0 ? i : turn == i ? 0 : turn;
         const uint8_t *entry = job->a + (j * job->k + i) * NAME_FIELD_BYTES;

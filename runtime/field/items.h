@@ -38,8 +38,9 @@ K_INLINE void k_write(uint8_t *out, size_t lanes, const k_element *a, k_scratch 
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these declare names, and run statements */
+/* A variable is local in a narrow kernel, and else in its place within the context. */
 #ifdef K_IS_NARROW
-#define K_HELD(type, name, place) type name[1]
+#define K_VARIABLE(type, name, place) type name[1]
 #define K_WHOLE_BLOCKS(end, ...)                                                                   \
     while ((end)-at >= K_UNROLL * K_BLOCK_BYTES) {                                                 \
         NAME_UNROLL for (size_t turn = 0; turn < K_UNROLL; turn++, at += K_BLOCK_BYTES) {          \
@@ -49,7 +50,7 @@ K_INLINE void k_write(uint8_t *out, size_t lanes, const k_element *a, k_scratch 
         }                                                                                          \
     }
 #else
-#define K_HELD(type, name, place) type *name = place
+#define K_VARIABLE(type, name, place) type *name = place
 #define K_WHOLE_BLOCKS(end, ...)
 #endif
 

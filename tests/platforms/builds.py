@@ -15,6 +15,7 @@ LIBC = ROOT / "runtime" / "harness" / "libc"
 SMALL_CURVE = str(CURVE_FILES / "curve67.toml")
 TINY_CURVE = str(CURVE_FILES / "curve13.toml")
 TINY_FIELD = "0x11b"
+FEW_OPS = "--ops=field_mul,field_inv,field_axpy"  # where it is the kernels that are tested
 _WORKSPACE = tempfile.TemporaryDirectory(prefix="gen-tune-platforms-")
 
 

@@ -1,7 +1,10 @@
 """The machines that run bundles. A new kernel needs an entry here only if none of them runs it."""
 
 import re
+import shutil
+import subprocess
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from platforms.builds import HERE, bare_selftest, command, new_folder, selftest
@@ -41,7 +44,7 @@ class Bochs(Process):
         files, home = HERE / "bochs", new_folder()
         boot = f"-DXCR0={self.xcr0}", files / "boot.S"
         layout = "-static", "-fuse-ld=lld", "-T", files / "memory.ld"
-        program = bare_selftest(self.cc, folder, *boot, *layout)
+        program = bare_selftest(self.cc, _for_bochs(folder), *boot, *layout)
         image = b""
         for section in (".boot", ".program"):
             run(need("llvm-objcopy"), "-O", "binary", "-j", section, program, home / "section")
@@ -55,6 +58,18 @@ class Bochs(Process):
         log = (home / "bochs.log").read_text()
         assert "exit status 0" in done.stdout, done.stdout + log[-2000:]
         return done.stdout
+
+
+@cache
+def _for_bochs(folder):
+    """Bochs 2.7 inverts every bit of GFNI's affine instruction, whose constant can undo that."""
+    done = subprocess.run([need("bochs"), "--help"], capture_output=True, text=True, check=False)
+    if "Emulator 2.7" not in done.stdout + done.stderr:
+        return folder
+    copy = Path(shutil.copytree(folder, new_folder() / "bundle"))
+    for path in copy.glob("*gfni.c"):
+        path.write_text(path.read_text().replace("affineqb {$0,", "affineqb {$255,"))
+    return copy
 
 
 def native():

@@ -5,7 +5,15 @@ import re
 import pytest
 
 from gentune.backends.kernels import ALL_KERNELS, KERNELS
-from platforms.builds import TINY_CURVE, TINY_FIELD, built_kernels, bundle, command, objects
+from platforms.builds import (
+    FEW_OPS,
+    TINY_CURVE,
+    TINY_FIELD,
+    built_kernels,
+    bundle,
+    command,
+    objects,
+)
 from platforms.machines import ARM64, X86
 from support.tools import need, run
 
@@ -63,13 +71,13 @@ def test_it_compiles_and_needs_no_library(name, level):
 )
 def test_clang_cl(flags, vector_kernels):
     cc = f"clang --driver-mode=cl --target=x86_64-pc-windows-msvc /W4 /WX {flags}"
-    paths = objects(cc, bundle(TINY_FIELD))
+    paths = objects(cc, bundle(TINY_FIELD, FEW_OPS))
     assert bitsliced_vector_kernels(paths) == set(vector_kernels.split())
 
 
 def test_mingw_gcc_builds_wide_kernels_on_request():
     cc, folder = "x86_64-w64-mingw32-gcc", bundle(TINY_FIELD)
-    assert not any("avx2" in KERNELS[name].isa.features for name in built_kernels(cc, folder))
+    assert not any("avx2" in ALL_KERNELS[name].isa.features for name in built_kernels(cc, folder))
     assert built_kernels(f"{cc} -DT_WIDE_STACK=1", folder) == built_kernels(X86, folder)
 
 
@@ -99,14 +107,14 @@ def test_sha3_assembly_keeps_what_march_enabled(cc, march, later, tmp_path):
 
 def test_arm_extensions_stay_in_the_kernels_that_ask_for_them():
     needs = {f"t_{k.identifier}": k.isa.features for k in ALL_KERNELS.values()}
-    for path in objects(ARM64, bundle(TINY_FIELD)):
+    for path in objects(ARM64, bundle(TINY_FIELD, FEW_OPS)):
         code, features = disassembly([path], "--mattr=+sha3,+aes"), needs.get(path.stem, ())
         assert bool(re.search(r"pmull2?\s+v\d+\.1q", code)) == ("pmull" in features), path.name
         assert ("eor3" in code) == ("sha3" in features), path.name
 
 
 def test_an_avx2_bundle_holds_no_avx512():
-    assert "%zmm" in disassembly(objects(X86, bundle(TINY_FIELD)))
-    code = disassembly(objects(X86, bundle(TINY_FIELD, "--isa", "avx2")))
+    assert "%zmm" in disassembly(objects(X86, bundle(TINY_FIELD, FEW_OPS)))
+    code = disassembly(objects(X86, bundle(TINY_FIELD, FEW_OPS, "--isa", "avx2")))
     assert "%ymm" in code
     assert not re.search(r"%zmm|vpternlog|%k[0-7]", code)

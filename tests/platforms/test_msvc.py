@@ -12,8 +12,8 @@ MSVC = (
     " -mpclmul -msse4.1 -U__PCLMUL__ -U__SSE4_1__ -U__SSE2__ -U__SIZEOF_INT128__"
     f" -U__GNUC__ -U__clang__ -D_M_X64=100 -isystem '{HERE / 'msvc'}'"
 )
-NARROW = {"bitsliced-sse2", "clmul-pclmul", "clmul-pclmul-one"}
-AVX2 = {"bitsliced-avx2", "clmul-avx2-one"}
+NARROW = {"bitsliced-sse2", "clmul-pclmul", "clmul-pclmul-one", "shuffle-ssse3"}
+AVX2 = {"shuffle-avx2", "bitsliced-avx2", "clmul-avx2-one"}
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,22 @@ from dataclasses import replace
 import pytest
 
 from gentune.backends.kernels import SMALL_FIELD_KERNELS as KERNELS
-from platforms.builds import SMALL_CURVE, TINY_FIELD, bundle, passed_kernels, runnable_kernels
+from platforms.builds import (
+    FEW_OPS,
+    SMALL_CURVE,
+    TINY_FIELD,
+    bundle,
+    passed_kernels,
+    runnable_kernels,
+)
 from platforms.machines import ARM64, AVX512_OFF, MACHINES, WESTMERE, X86, Process, native
 from support.library import native_kernels
 from support.paths import ROOT
 from support.tools import in_full
 
 
-def check(machine, target):
-    folder = bundle(target, *machine.options)
+def check(machine, target, *options):
+    folder = bundle(target, *machine.options, *options)
     passed = passed_kernels(machine.selftest(folder))
     assert passed == runnable_kernels(machine.cc, folder, machine.features)
     assert {f"bitsliced-{machine.best}", "bitsliced-portable"} <= passed
@@ -34,7 +41,10 @@ def test_a_small_curve(name):
 
 @pytest.mark.parametrize("name", [*SLOW, *WITH_OWN_SHUFFLES])
 def test_a_tiny_field(name):
-    check(MACHINES[name], TINY_FIELD)
+    """Functions that this CPU runs on the same kernels are left to it."""
+    is_x86 = MACHINES[name].cc == X86 or name == "avx512-source"
+    is_native = is_x86 and {*MACHINES[name].features} <= {*native().features}
+    check(MACHINES[name], TINY_FIELD, *[FEW_OPS] * is_native)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +83,7 @@ def test_every_kernel_runs_on_some_machine():
 
 @pytest.mark.parametrize("name", ["cortex-a53", "arm-sha3"])
 def test_arm_under_gcc(name):
-    check(replace(MACHINES[name], cc="aarch64-linux-gnu-gcc -O2"), TINY_FIELD)
+    check(replace(MACHINES[name], cc="aarch64-linux-gnu-gcc -O2"), TINY_FIELD, FEW_OPS)
 
 
 @pytest.mark.full
@@ -82,7 +92,7 @@ def test_avx512_under_gcc():
 
 
 def test_avx512_is_not_chosen_unless_the_system_saves_its_registers():
-    passed = check(AVX512_OFF, TINY_FIELD)
+    passed = check(AVX512_OFF, TINY_FIELD, FEW_OPS)
     assert "bitsliced-avx512" not in passed
 
 
@@ -93,7 +103,7 @@ def test_avx2_is_not_chosen_without_xsave():
 def test_neon_without_pmull():
     """Every CPU that qemu models has PMULL, so the override hook says that this one lacks it."""
     cc = f"{ARM64} '-DT_CPU_FEATURES()=0U'"
-    check(Process(cc, (), "neon", "qemu-aarch64 -cpu max"), TINY_FIELD)
+    check(Process(cc, (), "neon", "qemu-aarch64 -cpu max"), TINY_FIELD, FEW_OPS)
 
 
 def test_the_docs_table_has_every_kernel():

@@ -18,6 +18,7 @@ GREY = "#666666"
 MARKERS = (7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 1)  # the same in the SVG and the PNG
 WIDTH, LETTER, LINE = 980, 7.2, 19  # pixels
 _PANEL_GAP, _AXIS, _PANEL_TITLE = 24, 54, 26
+_NOTE_WIDTH = 56
 
 
 class Style(NamedTuple):
@@ -34,7 +35,12 @@ class Dot(NamedTuple):
     row: float
     timing: Timing
     note: str = ""
-    note_left: bool = False
+
+
+class Note(NamedTuple):
+    dot: Dot
+    cycles: float  # at which it starts, or ends if it is to the left
+    is_left: bool
 
 
 class Place(NamedTuple):
@@ -116,8 +122,8 @@ def dot_chart(
     body = stride * -(-len(panels) // columns)
     height = frame.height(body)
     low, high = min(x.timing.cycles for x in dots), max(x.timing.cycles for x in dots)
-    margin = max(1.3, (high / low) ** ((48 if any(dot.note for dot in dots) else 16) / width))
-    low, high = low / margin, high * max(1.3, (high / low) ** (14 / width))
+    margin = max(1.3, (high / low) ** ((60 if any(dot.note for dot in dots) else 16) / width))
+    low, high = low / margin, high * margin
     laid_out = []
     for i, (title, own) in enumerate(panels.items()):
         x, y = left + width * (i % columns), frame.top + stride * (i // columns) + _PANEL_TITLE
@@ -126,13 +132,27 @@ def dot_chart(
             x / WIDTH, (x + width - _PANEL_GAP) / WIDTH, 1 - y / height, 1 - bottom / height
         )
         series = {dot.style: [each for each in own if each.style == dot.style] for dot in own}
+        notes = list(_notes(own, (high / low) ** (_NOTE_WIDTH / width)))
         laid_out.append(
-            (shortened(title, int(width / LETTER) - 4), place, i % columns == 0, series)
+            (shortened(title, int(width / LETTER) - 4), place, i % columns == 0, series, notes)
         )
     ticks = log_ticks(low, high, width / 46)
     return frame.script(
         "dots", body, heading=heading, rows=labels, panels=laid_out, span=(low, high), ticks=ticks
     )
+
+
+def _notes(dots: Sequence[Dot], reach: float) -> Iterator[Note]:
+    """A row's first goes to the left and any other to the right, past the dots in its way.
+    `reach` is a note's length, as a ratio of cycles."""
+    for dot in (each for each in dots if each.note):
+        row = [each for each in dots if each.row == dot.row]
+        is_left = dot is min((each for each in row if each.note), key=lambda each: each.timing)
+        at = dot.timing.cycles
+        for other in sorted((each.timing.cycles for each in row), reverse=is_left):
+            if 1 < (at / other if is_left else other / at) < reach:
+                at = other
+        yield Note(dot, at, is_left)
 
 
 def log_ticks(low: float, high: float, room: float) -> list[tuple[str, float]]:

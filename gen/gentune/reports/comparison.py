@@ -19,6 +19,7 @@ KEY = (
     f"of Pollard's rho. {NOISY_KEY}"
 )
 _ONLY_IN_DATA = ("spread", "code", "table", "context", "C", "b")
+_HEADINGS = {"on": "kernel"}
 _IN_GENUS_2 = "In genus 2 it is the bits of Pollard's rho."
 _NOTES = {
     "security": "Security is half the bits of the order.",
@@ -64,9 +65,12 @@ def paper_tables(comparisons: Sequence[Comparison], machine: str) -> Iterator[Ta
     is_genus2 = any(each.target in {x.name for x in instances()} for each in comparisons)
     notes = _NOTES | ({"security": f"{_NOTES['security']} {_IN_GENUS_2}"} if is_genus2 else {})
     for op, sheet in sheets(comparisons, machine, False).items():
-        rows = [{k: x for k, x in row.items() if k not in _ONLY_IN_DATA} for row in sheet.rows]
+        rows = [
+            {_HEADINGS.get(k, k): x for k, x in row.items() if k not in _ONLY_IN_DATA}
+            for row in sheet.rows
+        ]
         caption = f"Cycles for each item of {op}, on {machine}."
-        yield from for_paper(caption, replace(sheet, rows=rows), notes)
+        yield from for_paper(caption, Sheet(op, rows, (*_WORDS, "kernel")), notes)
 
 
 def winners(figures: Sequence[Figure]) -> list[Figure]:

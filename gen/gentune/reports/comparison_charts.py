@@ -70,7 +70,7 @@ def _overview(comparisons: Sequence[Comparison]) -> dict[str, str]:
                 yield Dot(view.peers[figure.implementation], view.row(each), figure.timing)
             elif figure.operation == op and figure.implementation == DEFAULT:
                 style, note = one if figure.n == 1 else many, _speedup(each, figure)
-                yield Dot(style, view.row(each), figure.timing, note, style == many)
+                yield Dot(style, view.row(each), figure.timing, note)
 
     panels = {op: list(dots(op)) for op in ops}
     styles = _used([many, one, *view.peers.values()], panels.values())

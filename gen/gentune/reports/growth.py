@@ -89,7 +89,7 @@ def growth_sheet(machine: str, fields: Sequence[SweptField], choices: bool) -> S
 def paper_tables(machine: str, fields: Sequence[SweptField]) -> Iterator[Table]:
     sheet = growth_sheet(machine, fields, choices=False)
     rows = [{key: x for key, x in row.items() if key != "spread"} for row in sheet.rows]
-    caption = f"Cycles for a product in GF(2^m), on {machine}."
+    caption = f"Cycles for a product in a field of degree m, on {machine}."
     return for_paper(caption, replace(sheet, rows=rows), {"limit": _LIMIT})
 
 

@@ -10,7 +10,7 @@ from gentune.reports.sheets import NOISY_KEY, Sheet, latex, shortened
 _MOST_ROWS = 36
 _LONGEST_CELL = 26
 # With the letters that a line of 345 points holds, which is the narrowest of LaTeX's own classes.
-_SIZES = {"small": 72, "footnotesize": 79, "scriptsize": 86, "tiny": 10_000}
+_SIZES = {"small": 80, "footnotesize": 87, "scriptsize": 97, "tiny": 10_000}
 
 
 class Table(NamedTuple):

@@ -21,8 +21,15 @@ K_INLINE void k_base_as_factor(k_base_factor *r, const k_base_element *a, k_base
     r->part[0] = k_affine(k_splat(diagonal), columns.v[0]);
 }
 #else
+/* Inlined in a loop, the larger one would have all its constants hoisted onto the stack. */
+#if K_PLANES == 2
+#define K_ON_FACTORS K_FUNCTION NAME_NOINLINE
+#else
+#define K_ON_FACTORS K_INLINE
+#endif
+
 /* The map is linear in the coefficient too, so it is a masked sum of constant ones. */
-K_INLINE void k_base_as_factor(k_base_factor *r, const k_base_element *a, k_base_scratch *s) {
+K_ON_FACTORS void k_base_as_factor(k_base_factor *r, const k_base_element *a, k_base_scratch *s) {
     k_vector sum[K_MAP_PARTS];
     k_vector bits = k_shift_left(a->v[K_PLANES - 1], (0U - NAME_BASE_DEGREE) % 8);
     (void)s;

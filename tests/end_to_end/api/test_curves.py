@@ -87,9 +87,9 @@ def test_every_function_has_a_method_that_answers(name):
 
 
 def test_those_targets_have_every_function():
-    assert {op for name in NAMES for op in select_operations(load_target(name))} >= {
-        *ALL_OPERATIONS.values()
-    }
+    """test_rows.py has those on long rows."""
+    wanted = {op for op in ALL_OPERATIONS.values() if not op.is_bulk}
+    assert {op for name in NAMES for op in select_operations(load_target(name))} >= wanted
 
 
 def test_a_genus_2_target_has_no_field_methods():

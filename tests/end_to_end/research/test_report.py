@@ -7,7 +7,7 @@ import re
 import shutil
 import xml.etree.ElementTree as ET
 from contextlib import chdir
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -18,7 +18,7 @@ from gentune.measure.results import COMPARISONS, SWEEPS
 from gentune.reports.charts import log_ticks
 from gentune.reports.gnuplot import literal
 from gentune.reports.sheets import latex
-from support.paths import FORMATS
+from support.paths import FORMATS, ROOT
 from support.tools import contents, gen_tune, need, run
 
 OTHER = "`touch pwned` <script>&% 'x' $_"
@@ -103,12 +103,24 @@ def test_the_latex_table_has_the_winners(joined):
 
 @pytest.mark.full
 def test_latex_takes_the_tables(joined, tmp_path):
-    if not shutil.which("pdflatex"):
-        pytest.skip("pdflatex is too large to ask of CI")
-    inputs = "".join(rf"\input{{{joined[0] / kind}}}" for kind in ("compare.tex", "sweep.tex"))
-    start = r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}"
+    gen_tune("report", ROOT / "results/nist", ROOT / "results/sweep", "-o", tmp_path / "shipped")
+    files = product((joined[0], tmp_path / "shipped"), ("compare.tex", "sweep.tex"))
+    inputs = "".join(rf"\input{{{folder / name}}}" for folder, name in files)
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "paper.tex").write_text(start + inputs + r"\end{document}")
-    run("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex", cwd=tmp_path)
+    command = need("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"
+    log = run(*command, cwd=tmp_path).stdout
+    assert "Overfull" not in log and "too large" not in log
+
+
+def test_a_table_has_only_the_notes_that_apply_and_no_figure_has_the_command(joined):
+    tables = (joined[0] / "compare.tex").read_text().split(r"\begin{table}")[1:]
+    assert all(("I counts" in table) == ("& I &" in table) for table in tables)
+    assert {"I counts" in table for table in tables} == {True, False}
+    for path in *joined[0].glob("*.gp"), *joined[0].glob("*.tex"):
+        assert not re.search("gen-tune (compare|sweep)", path.read_text())
+    for path in joined[0].glob("*.gp"):
+        assert path.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_targets_that_only_share_a_name_stay_apart(tmp_path, no_gnuplot):

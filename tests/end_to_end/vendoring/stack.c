@@ -29,7 +29,7 @@ static __attribute__((noinline)) int control(void) {
 
 /* Opening and checking a workload call the context's functions and the blocks' packing. */
 static __attribute__((noinline)) int exercise(const operation *op, const char *kernel) {
-    workload w;
+    static workload w; /* which is no part of what a bundle takes */
     int right = workload_open(&w, op, kernel, lanes_of(kernel) + 1);
     if (right) {
         workload_run(&w);

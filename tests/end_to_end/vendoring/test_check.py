@@ -12,7 +12,7 @@ from support.vendoring import emit
 
 
 def test_every_kernel_is_passed_or_said_not_to_have_run(tmp_path):
-    bundle = emit("0x11b", tmp_path, "--ops=field_mul", "--prefix=selftest")
+    bundle = emit("gf2_17", tmp_path, "--ops=field_mul", "--prefix=selftest")
     before = contents(bundle)
     lines = gen_tune("check", bundle, "--skip=valgrind,msan,divisions").stdout.splitlines()
     assert {line.split(":")[0] for line in lines if ": passed" in line} == set(native_kernels())

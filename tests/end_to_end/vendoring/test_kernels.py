@@ -2,7 +2,7 @@
 
 import pytest
 
-from gentune.backends.kernels import KERNELS
+from gentune.backends.kernels import KERNELS, SMALL_FIELD_KERNELS
 from gentune.codegen.selection import planned_kernels
 from gentune.families.registry import family_of
 from gentune.formats.plan import read_plan
@@ -17,7 +17,9 @@ from support.vendoring import emit
 
 def kernels_of(bundle):
     names = [kernel.name for kernel in planned_kernels(read_plan(bundle / "plan.json"))]
-    assert names == [n for n, k in KERNELS.items() if [*bundle.glob(f"*_{k.identifier}.c")]]
+    assert names == [
+        n for n, k in SMALL_FIELD_KERNELS.items() if [*bundle.glob(f"*_{k.identifier}.c")]
+    ]
     return names
 
 
@@ -26,7 +28,7 @@ def test_named_kernels_are_all_that_a_bundle_has(tmp_path):
     assert kernels_of(bundle) == ["bitsliced-neon", "clmul-portable"]
     assert contents(emit(bundle / "plan.json", tmp_path / "b")) == contents(bundle)
     assert "clmul-portable" in run_selftest(bundle, host())
-    assert kernels_of(emit(bundle / "plan.json", bundle, "--kernels=all")) == list(KERNELS)
+    assert kernels_of(emit(bundle / "plan.json", bundle, "--kernels=all")) == [*SMALL_FIELD_KERNELS]
 
 
 @pytest.mark.parametrize(
