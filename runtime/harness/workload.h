@@ -167,8 +167,9 @@ static inline void workload_repeat(workload *w) { w->returned = w->op->call(w); 
 
 static void workload_run(workload *w) {
     for (size_t k = w->op->input_count; k < w->op->array_count; k++) {
-        if (w->op->arrays[k].start) {
-            memcpy(w->at[k], w->at[w->op->arrays[k].start - 1], array_size(w, k));
+        const size_t start = w->op->arrays[k].start;
+        if (start && w->at[k] && w->at[start - 1]) {
+            memcpy(w->at[k], w->at[start - 1], array_size(w, k));
         }
     }
     workload_repeat(w);

@@ -25,7 +25,8 @@ K_FUNCTION void k_recode_vartime(const k_block *b, int16_t *digits, const uint8_
 
 K_FUNCTION void k_tabulate_vartime(const k_block *b, k_element *multiples) {
     k_odd_multiples(multiples, K_NAF_MULTIPLES, &b->slot->other, b->m);
-    for (k_element *point = multiples; point < multiples + 4 * K_NAF_MULTIPLES; point += 4) {
-        k_twist_plain(K_STATE(point + 4 * K_NAF_MULTIPLES), K_STATE(point), &b->m->work);
+    for (k_element *point = multiples; point < multiples + (size_t)4 * K_NAF_MULTIPLES;
+         point += 4) {
+        k_twist_plain(K_STATE(point + (size_t)4 * K_NAF_MULTIPLES), K_STATE(point), &b->m->work);
     }
 }

@@ -1,5 +1,6 @@
 /* Sums of bitsliced products, and the coefficients that multiply whole rows. */
 
+#include "base/elements"
 #include "base/totals"
 
 typedef struct {

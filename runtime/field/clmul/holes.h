@@ -7,6 +7,7 @@
 #define K_FOURTHS(type, i) ((type)((uint64_t)0x1111111111111111U << (i)))
 
 /* The bits 4k + c of a product, among carries. They are right where under 16 terms meet. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot take them */
 #define K_CLASS(times, x, y, c)                                                                    \
     (times(x##0, y[c]) ^ times(x##1, y[((c) + 3) % 4]) ^ times(x##2, y[((c) + 2) % 4]) ^           \
      times(x##3, y[((c) + 1) % 4]))
@@ -23,6 +24,7 @@
     const type y##_parts[4] = {(y)&K_FOURTHS(type, 0), (y)&K_FOURTHS(type, 1),                     \
                                (y)&K_FOURTHS(type, 2), (y)&K_FOURTHS(type, 3)}
 #define K_LOW_PRODUCT(x, y) ((uint64_t)(x) * (y))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 K_INLINE uint64_t k_holes(uint32_t x, uint32_t y) {
     K_PARTS(uint32_t, x, y);

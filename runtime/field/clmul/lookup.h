@@ -40,7 +40,8 @@ K_INLINE k_run k_from_couple(const uint64_t *words, size_t i, k_mask is_couple, 
     /* A byte shuffle gives zero where its control has the top bit set. */
     const k_vector word = k_and(is_second, k_splat(0x0808080808080808U));
     const k_vector bytes = k_xor(word, k_splat(0x0706050403020100U));
-    return k_pick_bytes(k_two_words((const void *)(words + 2 * i)), k_or(k_mask_not(is_couple), bytes));
+    return k_pick_bytes(k_two_words((const void *)(words + 2 * i)),
+                        k_or(k_mask_not(is_couple), bytes));
 #else
     return k_xor(k_and(k_and(is_couple, k_mask_not(is_second)), k_splat(k_word_of(words, 2, i))),
                  k_and(k_and(is_couple, is_second), k_splat(k_word_of(words + 1, 2, i))));

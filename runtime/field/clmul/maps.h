@@ -35,8 +35,8 @@
                 part = k## xor                                                                     \
                        (part, k## and (turned[bit + 1], load(masks + 32 * byte + 4 * bit + 4)));   \
             }                                                                                      \
-            K_TILE_STEP(part, k## xor (part, k## and (turned[0], load(masks + 32 * byte))));            \
-            K_TILE_FENCE(sum, byte ? k## xor (K_ROTATED(k, sum, 8), part) : part);                      \
+            K_TILE_STEP(part, k## xor (part, k## and (turned[0], load(masks + 32 * byte))));       \
+            K_TILE_FENCE(sum, byte ? k## xor (K_ROTATED(k, sum, 8), part) : part);                 \
         }                                                                                          \
         return sum;                                                                                \
     }

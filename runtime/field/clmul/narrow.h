@@ -25,7 +25,7 @@ K_INLINE k_vector k_order_bytes(k_vector x) {
 }
 
 /* Items of whole words are vectors as they stand, in an order of lanes that a store undoes. */
-K_INLINE void k_gather_block(k_base_element *r, const uint8_t *in) {
+K_INLINE void k_gather_block(k_element *r, const uint8_t *in) {
     k_vector x;
     NAME_MEMCPY(&x, in, sizeof x);
 #if K_VECTORS == 1
@@ -38,7 +38,7 @@ K_INLINE void k_gather_block(k_base_element *r, const uint8_t *in) {
 #endif
 }
 
-K_INLINE void k_scatter_block(uint8_t *out, const k_base_element *a) {
+K_INLINE void k_scatter_block(uint8_t *out, const k_element *a) {
 #if K_VECTORS == 1
     const k_vector x = k_order_bytes(a->v[0]);
 #else
@@ -53,24 +53,24 @@ K_INLINE void k_scatter_block(uint8_t *out, const k_base_element *a) {
 
 #else
 
-K_INLINE void k_gather_block(k_base_element *r, const uint8_t *in) {
+K_INLINE void k_gather_block(k_element *r, const uint8_t *in) {
     k_gather(r, in, NAME_BASE_BYTES, K_LANES);
 }
 
-K_INLINE void k_scatter_block(uint8_t *out, const k_base_element *a) {
+K_INLINE void k_scatter_block(uint8_t *out, const k_element *a) {
     k_scatter(out, NAME_BASE_BYTES, K_LANES, (const uint8_t *)a);
 }
 
 #endif
 
-K_INLINE void k_load_block(k_base_element *r, const uint8_t *in) {
+K_INLINE void k_load_block(k_element *r, const uint8_t *in) {
     k_gather_block(r, in);
     k_order_bits(r);
     k_inward(r);
 }
 
-K_INLINE void k_store_block(uint8_t *out, const k_base_element *a) {
-    k_base_element x;
+K_INLINE void k_store_block(uint8_t *out, const k_element *a) {
+    k_element x;
     k_canonical(&x, a);
     k_outward(&x);
     k_order_bits(&x);

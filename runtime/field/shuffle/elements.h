@@ -11,29 +11,28 @@
 
 typedef struct {
     k_vector v[K_PLANES];
-} k_base_element;
+} k_element;
 
-typedef k_base_element k_base_scratch;
+typedef k_element k_scratch;
 
-K_INLINE void k_base_copy(k_base_element *r, const k_base_element *a) {
+K_INLINE void k_copy(k_element *r, const k_element *a) {
     K_EACH(i, K_PLANES) { r->v[i] = a->v[i]; }
 }
 
-K_INLINE void k_base_set(k_base_element *r, const uint64_t *words) {
+K_INLINE void k_set(k_element *r, const uint64_t *words) {
     K_EACH(i, K_PLANES) { r->v[i] = k_splat_byte(words[0] >> 8 * i); }
 }
 
-K_INLINE void k_base_add(k_base_element *r, const k_base_element *a, const k_base_element *b) {
+K_INLINE void k_add(k_element *r, const k_element *a, const k_element *b) {
     K_EACH(i, K_PLANES) { r->v[i] = k_xor(a->v[i], b->v[i]); }
 }
 
 /* a where the mask is set, and b elsewhere. */
-K_INLINE void k_base_select(k_base_element *r, k_mask mask, const k_base_element *a,
-                            const k_base_element *b) {
+K_INLINE void k_select(k_element *r, k_mask mask, const k_element *a, const k_element *b) {
     K_EACH(i, K_PLANES) { r->v[i] = k_xor(b->v[i], k_and(mask, k_xor(a->v[i], b->v[i]))); }
 }
 
-K_INLINE k_mask k_base_is_zero(const k_base_element *a) {
+K_INLINE k_mask k_is_zero(const k_element *a) {
     const k_vector any = k_or(a->v[0], a->v[K_PLANES - 1]);
     const k_vector low = k_splat_byte(0x7f);
     return k_mask_not(k_top_mask(k_or(any, k_add_bytes(k_and(any, low), low))));
@@ -41,10 +40,10 @@ K_INLINE k_mask k_base_is_zero(const k_base_element *a) {
 
 /* A linear map has a matrix, or a table for each nibble, for each byte out and byte in. */
 #ifdef k_affine
-#define K_MAP_PARTS (K_PLANES * K_PLANES)
+#define K_MAP_PARTS ((size_t)K_PLANES * K_PLANES)
 #define K_PART(words, i) k_splat((words)[i])
 #else
-#define K_MAP_PARTS (2 * K_PLANES * K_PLANES)
+#define K_MAP_PARTS ((size_t)2 * K_PLANES * K_PLANES)
 #define K_PART(words, i) k_two_words((words) + 2 * (i))
 #endif
 
@@ -66,8 +65,7 @@ K_INLINE k_vector k_map_byte(k_vector sum, const k_map *map, size_t pair, k_vect
 }
 
 /* Adds the image of a, which has at most so many bits. */
-K_INLINE void k_add_image(k_base_element *sum, const k_map *map, const k_base_element *a,
-                          size_t bits) {
+K_INLINE void k_add_image(k_element *sum, const k_map *map, const k_element *a, size_t bits) {
     K_EACH(to, K_PLANES) {
         K_EACH(from, K_PLANES) {
             sum->v[to] =
@@ -77,12 +75,11 @@ K_INLINE void k_add_image(k_base_element *sum, const k_map *map, const k_base_el
 }
 
 /* The image under a constant map. */
-K_INLINE void k_apply(k_base_element *r, const uint64_t *words, const k_base_element *a,
-                      size_t bits) {
+K_INLINE void k_apply(k_element *r, const uint64_t *words, const k_element *a, size_t bits) {
     k_map map;
-    k_base_element image;
+    k_element image;
     K_EACH(i, K_MAP_PARTS) { map.part[i] = K_PART(words, i); }
     K_EACH(i, K_PLANES) { image.v[i] = k_zero(); }
     k_add_image(&image, &map, a, bits);
-    k_base_copy(r, &image);
+    k_copy(r, &image);
 }

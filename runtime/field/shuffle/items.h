@@ -3,7 +3,7 @@
 #include "field/shuffle/elements.h"
 
 /* From the items' order of bits, and modulo the polynomial. */
-K_INLINE void k_inward(k_base_element *a) {
+K_INLINE void k_inward(k_element *a) {
     if (NAME_MIRRORED_BITS) {
         k_apply(a, k_map_mirror, a, (size_t)8 * K_PLANES);
     }
@@ -13,7 +13,7 @@ K_INLINE void k_inward(k_base_element *a) {
 }
 
 /* From vectors as they lie in memory, in an order of lanes that `k_to_items` undoes. */
-K_INLINE void k_from_items(k_base_element *a) {
+K_INLINE void k_from_items(k_element *a) {
 #if K_PLANES == 2
     static const uint64_t evens_first[2] = {0x0e0c0a0806040200U, 0x0f0d0b0907050301U};
     const k_vector x = k_pick_bytes(a->v[0], k_two_words(evens_first));
@@ -24,8 +24,8 @@ K_INLINE void k_from_items(k_base_element *a) {
     k_inward(a);
 }
 
-K_INLINE void k_to_items(k_base_element *r, const k_base_element *a) {
-    k_base_copy(r, a);
+K_INLINE void k_to_items(k_element *r, const k_element *a) {
+    k_copy(r, a);
     if (NAME_MIRRORED_BITS) {
         k_apply(r, k_map_mirror, r, NAME_BASE_DEGREE);
     }
@@ -43,13 +43,13 @@ K_INLINE k_vector k_load_bytes(const void *in) {
     return x;
 }
 
-K_INLINE void k_load_block(k_base_element *r, const uint8_t *in) {
+K_INLINE void k_load_block(k_element *r, const uint8_t *in) {
     K_EACH(i, K_PLANES) { r->v[i] = k_load_bytes(in + i * K_LANES); }
     k_from_items(r);
 }
 
-K_INLINE void k_store_block(uint8_t *out, const k_base_element *a) {
-    k_base_element x;
+K_INLINE void k_store_block(uint8_t *out, const k_element *a) {
+    k_element x;
     k_to_items(&x, a);
     K_EACH(i, K_PLANES) {
         const k_vector stored = x.v[i];
@@ -58,8 +58,7 @@ K_INLINE void k_store_block(uint8_t *out, const k_base_element *a) {
 }
 
 /* Reads `count` items, modulo the field's polynomial. Only a tower's have gaps between them. */
-K_FUNCTION void k_base_pack(k_base_element *r, const uint8_t *in, size_t stride, size_t count,
-                            k_base_scratch *s) {
+K_FUNCTION void k_pack(k_element *r, const uint8_t *in, size_t stride, size_t count, k_scratch *s) {
     const size_t bytes = count * stride;
 #ifdef k_load_part
     if (bytes < K_LANES) {
@@ -77,8 +76,8 @@ K_FUNCTION void k_base_pack(k_base_element *r, const uint8_t *in, size_t stride,
     k_load_block(r, in);
 }
 
-K_FUNCTION void k_base_unpack(uint8_t *out, size_t stride, size_t count, const k_base_element *a,
-                              k_base_scratch *s) {
+K_FUNCTION void k_unpack(uint8_t *out, size_t stride, size_t count, const k_element *a,
+                         k_scratch *s) {
     const size_t bytes = count * stride;
     if (count == K_LANES) {
         k_store_block(out, a);

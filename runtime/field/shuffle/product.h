@@ -2,7 +2,7 @@
 
 #include "base/elements"
 
-K_INLINE void k_times_z(k_base_element *a) {
+K_INLINE void k_times_z(k_element *a) {
     const k_mask carry = k_top_mask(k_shift_left(a->v[K_PLANES - 1], (0U - NAME_BASE_DEGREE) % 8));
     const k_vector middle = k_and(k_top_mask(a->v[0]), k_splat_byte(1));
     K_EACH(i, K_PLANES) {
@@ -11,10 +11,9 @@ K_INLINE void k_times_z(k_base_element *a) {
     }
 }
 
-K_FUNCTION void k_base_mul(k_base_element *r, const k_base_element *a, const k_base_element *b,
-                           k_base_scratch *s) {
+K_FUNCTION void k_mul(k_element *r, const k_element *a, const k_element *b, k_scratch *s) {
     NAME_COUNT(.products = 1);
-    k_base_element sum;
+    k_element sum;
     k_vector bits = k_shift_left(b->v[K_PLANES - 1], (0U - NAME_BASE_DEGREE) % 8);
     (void)s;
     K_EACH(i, K_PLANES) { sum.v[i] = k_and(a->v[i], k_top_mask(bits)); }
@@ -23,5 +22,5 @@ K_FUNCTION void k_base_mul(k_base_element *r, const k_base_element *a, const k_b
         k_times_z(&sum);
         K_EACH(i, K_PLANES) { sum.v[i] = k_xor(sum.v[i], k_and(a->v[i], k_top_mask(bits))); }
     }
-    k_base_copy(r, &sum);
+    k_copy(r, &sum);
 }

@@ -67,14 +67,21 @@ def test_writable_data_would_be_noticed(tmp_path):
     ("compiler", "target", "isas"),
     [
         ("clang", CURVE, "lean"),
-        ("gcc", "0x11b", "all"),
+        ("gcc", "0x11b", "few ops"),
+        ("gcc", "gf2_13", "few kernels"),
+        pytest.param("gcc", "0x11b", "all", marks=pytest.mark.full),
         pytest.param("gcc", CURVE, "all", marks=pytest.mark.full),
         pytest.param("clang", "B-233", "all", marks=pytest.mark.full),
     ],
 )
 def test_the_sanitizers_find_nothing(tmp_path, compiler, target, isas):
     """The self-test puts its arrays at odd addresses."""
-    bundle = emit(target, tmp_path, *(LEAN if isas == "lean" else ()))
+    options = {
+        "lean": LEAN,
+        "few ops": ["--ops=field_mul,field_inv,block_mul"],
+        "few kernels": ["--kernels=bitsliced-portable,clmul-pclmul,shuffle-ssse3,shuffle-neon"],
+    }
+    bundle = emit(target, tmp_path, *options.get(isas, ()))
     objects = compile_library(bundle, compiler, *STRICT, *SANITIZERS)
     assert_self_tests(bundle, compiler, *STRICT, *SANITIZERS, *objects)
 
