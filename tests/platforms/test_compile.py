@@ -118,3 +118,11 @@ def test_an_avx2_bundle_holds_no_avx512():
     code = disassembly(objects(X86, bundle(TINY_FIELD, FEW_OPS, "--isa", "avx2")))
     assert "%ymm" in code
     assert not re.search(r"%zmm|vpternlog|%k[0-7]", code)
+
+
+@pytest.mark.parametrize("target", [TINY_FIELD, "gf2_13"])
+def test_no_secret_masks_a_load_where_avx512_is_enabled(target):
+    """Only the kernels that are for AVX-512 have mask registers, and those hold counts."""
+    folder = bundle(target, "--kernels=shuffle-avx2", "--ops=field_mul,field_scale,field_inv")
+    code = disassembly(objects(f"{X86} -march=x86-64-v4", folder))
+    assert "vpshufb" in code and not re.search(r"\(%\w+.*\{%k", code)

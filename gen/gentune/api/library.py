@@ -6,6 +6,7 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from types import MethodType
 from typing import Any
 
@@ -22,7 +23,7 @@ from gentune.api.native import Native
 from gentune.api.plans import load_target_or_plan, with_formulas
 from gentune.api.rows import RowMethods
 from gentune.errors import InputError
-from gentune.families.registry import ALL_OPERATIONS, select_operations
+from gentune.families.registry import ALL_OPERATIONS, select_operations, without_all
 from gentune.formats.formulas import Function
 from gentune.formats.shipped import borrowed
 from gentune.operations import orders
@@ -40,7 +41,7 @@ def load(
     ops: Sequence[str] = (),
     kernel: str | None = None,
     cc: str | None = None,
-    formulas: Iterable[Function | str | os.PathLike[str]] | Function = (),
+    formulas: Sequence[Function | str | os.PathLike[str]] | Function = (),
 ) -> "Library":
     """The compiled functions of a TARGET or a plan. The first use builds them into the cache.
 
@@ -53,10 +54,8 @@ def load(
     """
     plan = load_target_or_plan(os.fspath(target), logging.getLogger("gentune").info)
     names = values.names(ops) if ops else ()
-    names = () if "all" in names else names
-    is_one = callable(formulas) or isinstance(formulas, str | os.PathLike)
-    given: Any = [formulas] if is_one else formulas
-    own = with_formulas(replace(plan, ops=names), given)
+    names = without_all(plan.target, names)
+    own = with_formulas(replace(plan, ops=names), values.formulas(formulas))
     return Library(Request(replace(own, ops=plan.ops), order, own.ops, kernel, cc))
 
 
@@ -198,7 +197,8 @@ def _bound(library: Library, name: str, function: Callable[..., Any]) -> MethodT
         return function(*arguments, **keywords)
 
     own = inspect.signature(function).parameters.values()
-    first = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    unused = next(x for i in count() if (x := "self" + "_" * i) not in {p.name for p in own})
+    first = inspect.Parameter(unused, inspect.Parameter.POSITIONAL_ONLY)
     vars(method)["__signature__"] = inspect.Signature([first, *own])
     method.__name__, method.__qualname__, method.__doc__ = name, f"Library.{name}", function.__doc__
     return MethodType(method, library)

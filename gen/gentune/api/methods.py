@@ -43,7 +43,7 @@ class Method:
         )
         self.__doc__ = self._help()
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         given = self._bound(arguments, keywords)
         if not self._op.inputs:
             return self._run(given, Batch((_count(given["count"]),), []))

@@ -8,7 +8,7 @@ from pathlib import Path
 from gentune.api.console import notify
 from gentune.api.requests import Bundling, Multiplying
 from gentune.codegen.prefix import checked_prefix, default_prefix
-from gentune.families.registry import select_operations
+from gentune.families.registry import select_operations, without_all
 from gentune.formats.curves.target import load_target
 from gentune.formats.formulas import Function, formulas_in_file, with_functions
 from gentune.formats.plan import is_plan, read_plan
@@ -54,18 +54,19 @@ def with_formulas(plan: Plan, given: Iterable[Function | str | os.PathLike[str]]
         )
         for name, entry in plan.kernels.items()
     }
-    kept = {*plan.ops} - {name.lower() for name in gone}
-    ops = kept | {x.name.lower() for x in target.formulas if not x.is_variant} if plan.ops else ()
+    kept = {*plan.ops} - {name.lower() for name in gone - {x.name for x in target.formulas}}
+    own = {x.name.lower() for x in target.formulas if not x.is_variant}
+    ops = (kept | own if kept.isdisjoint(own) else kept) if plan.ops else set()
     return replace(plan, target=target, kernels=kernels, ops=tuple(sorted(ops)))
 
 
 def with_options(plan: Plan, request: Bundling) -> Plan:
     """Also refuses what the target cannot have, as this comes before any long work."""
-    ops, single_header = request.ops or plan.ops, request.single_header
+    ops, single_header = without_all(plan.target, request.ops or plan.ops), request.single_header
     plan = replace(
         with_methods(with_profile(plan, request.profile), request),
         order=request.order or plan.order,
-        ops=() if "all" in ops else tuple(sorted(set(ops))),
+        ops=ops,
         single_header=plan.single_header if single_header is None else single_header,
     )
     plan = with_formulas(plan, request.formulas)

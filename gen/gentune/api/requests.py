@@ -24,7 +24,7 @@ class Option(NamedTuple):
 
     @property
     def is_list(self) -> bool:
-        return self.read in (values.names, values.checks, values.paths)
+        return self.read in (values.names, values.checks, values.formulas)
 
 
 def _switch(help: str) -> Option:
@@ -58,7 +58,8 @@ Simulate = Annotated[
     Option(values.core, "CORE", "run on a simulated cortex-m4, rv64 or cortex-a55"),
 ]
 Formulas = Annotated[
-    tuple[Path, ...], Option(values.paths, "FILE.py", "run this file, and add its formulas")
+    tuple[Path | Callable[..., object], ...],
+    Option(values.formulas, "FILE.py", "run this file, and add its formulas"),
 ]
 Cc = Annotated[
     str | None,

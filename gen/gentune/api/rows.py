@@ -68,7 +68,7 @@ class RowMethods:
         return self.form.written(states)
 
     def matmul(self, matrix: ArrayLike, rows: ArrayLike) -> Array:
-        """As numpy.matmul. `rows` may be a list of arrays, or of bytes up to m = 8."""
+        """As numpy.matmul. Where elements are uint8, `rows` may be a list of `bytes`."""
         left = self._with_axes(matrix, "matrix", 1)
         if left.ndim == 3 and (shards := self._shards(rows)):
             _check_inner("matmul", left.shape[1], len(shards))

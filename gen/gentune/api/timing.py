@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from gentune.api.requests import Selecting
 from gentune.backends.kernels import SMALL_FIELD_KERNELS, Kernel
 from gentune.codegen.platform import best_first
-from gentune.codegen.selection import in_profile
+from gentune.codegen.selection import built_kernels
 from gentune.errors import InputError
 from gentune.families.family import Family
 from gentune.plan import Plan
 from gentune.toolchain.machine import Machine
+from gentune.toolchain.simulation.machine import Simulator
 
 
 def timing_machine(machine: Machine) -> Machine:
@@ -21,18 +22,10 @@ def timing_machine(machine: Machine) -> Machine:
     return machine
 
 
-def built_kernels(machine: Machine, plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
-    """Of those that run, a small bundle builds only the best."""
-    if not plan.is_small:
-        return list(kernels)
-    narrow = best_first(kernels if plan.selection else in_profile(plan, kernels))
-    return [next(filter(machine.prefers, narrow), narrow[-1])]
-
-
-def simulated_kernels(machine: Machine, plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
-    """Unless they were named, only the one that takes single items: a batch would take minutes."""
-    if plan.selection:
-        return built_kernels(machine, plan, kernels)
+def kernels_to_time(machine: Machine, plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
+    """Unless they were named, a simulator has only that for single items: a batch takes minutes."""
+    if plan.selection or not isinstance(machine, Simulator):
+        return built_kernels(machine.prefers, plan, kernels)
     return best_first(list(filter(machine.prefers, kernels)) or kernels)[:1]
 
 

@@ -34,9 +34,10 @@ def path(value: object) -> Path:
     return Path(text(value))
 
 
-def paths(value: object) -> tuple[Path, ...]:
-    """One, or a list of them."""
-    return tuple(map(path, value if isinstance(value, list | tuple) else [value]))
+def formulas(value: object) -> tuple[Path | Callable[..., object], ...]:
+    """Files or, from Python, functions: one, or a list of them."""
+    given = value if isinstance(value, list | tuple) else [value]
+    return tuple(each if callable(each) else path(each) for each in given)
 
 
 def names(value: object) -> tuple[str, ...]:

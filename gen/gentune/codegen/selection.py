@@ -1,10 +1,11 @@
 """Which kernels a bundle has: those that its plan names, or the fewest that keep it fast."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from gentune.backends.kernels import Kernel
+from gentune.codegen.platform import best_first
 from gentune.errors import InputError
 from gentune.families.registry import family_of, select_operations
 from gentune.isa.cpus import CPUS
@@ -33,6 +34,9 @@ def in_profile(plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
     if not plan.is_small:
         return list(kernels)
     narrow = [kernel for kernel in kernels if kernel.lanes == min(k.lanes for k in kernels)]
+    narrow += [k for k in kernels if k.isa.is_fallback][
+        : not any(k.isa.is_portable for k in narrow)
+    ]
     asked = [set(kernel.isa.features) for kernel in narrow if kernel.isa.features]
     return [k for k in narrow if not any(less < set(k.isa.features) for less in asked)]
 
@@ -106,3 +110,13 @@ def fewest_kernels(
     candidates = [kernel for kernel in everyone if kernel in winners]
     sizes = range(len(candidates) + 1)
     return next(list(x) for size in sizes for x in combinations(candidates, size) if serve(x))
+
+
+def built_kernels(
+    is_preferred: Callable[[Kernel], bool], plan: Plan, kernels: Sequence[Kernel]
+) -> list[Kernel]:
+    """Of those that run on a machine, a small bundle builds only the best."""
+    if not plan.is_small:
+        return list(kernels)
+    narrow = best_first(kernels if plan.selection else in_profile(plan, kernels))
+    return [next(filter(is_preferred, narrow), narrow[-1])]

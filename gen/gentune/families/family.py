@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from gentune.backends.backend import Choices, Table
 from gentune.backends.kernels import Kernel, select_kernels
+from gentune.errors import InputError
 from gentune.operations.encodings import Encoding
 from gentune.operations.record import Operation
 from gentune.plan import Cost, Method, Plan
@@ -78,6 +79,14 @@ class Family(ABC):
         backends: Collection[str] = (),
         usual: Collection[str] = (),
     ) -> list[Kernel]:
+        served = {name for kernel in self.kernels.values() for name in kernel.isa.names}
+        for name in sorted(
+            {"gfni", "ssse3", "avx2-gfni", "avx512-gfni"}.intersection(isas) - served
+        ):
+            raise InputError(
+                f"{name} has kernels only for fields of degree up to 16.",
+                "Choose sse2, avx2 or avx512.",
+            )
         return select_kernels(isas, backends, usual, self.kernels)
 
     @abstractmethod

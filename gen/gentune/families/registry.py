@@ -71,6 +71,15 @@ def select_operations(target: Target, names: Collection[str] = ()) -> list[Opera
     return ops
 
 
+def without_all(target: Target, names: Collection[str]) -> tuple[str, ...]:
+    """`all` stands for the usual functions, which no names at all do too."""
+    if "all" not in names:
+        return tuple(sorted(set(names)))
+    usual = {x.name.lower() for each in (select_operations, select_encodings) for x in each(target)}
+    extra = set(names) - {"all", *usual}
+    return tuple(sorted(usual | extra)) if extra else ()
+
+
 def operation_of(target: Target, name: str) -> Operation:
     return next(op for op in family_of(target).operations if op.name == name)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import cache
+from keyword import iskeyword
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -25,6 +26,7 @@ from gentune.reference.program import Program, Step
 from gentune.reference.target import Target
 from gentune.tracing import programs
 from gentune.tracing.formula import annotations, secret_parameters
+from gentune.tracing.tracer import MOST_OPERATIONS
 
 MOST_FORMULAS, MOST_ARRAYS = 20, 64
 Function = Callable[..., Any]
@@ -137,6 +139,10 @@ def _admit(program: Program, target: Target, found: dict[str, Program]) -> None:
     if not program.inputs or not program.results:
         raise ValueError("it must take an element, and return one")
     read = [*program.results, *(x for step in program.steps for x in step.operands)]
+    if not set(read).issuperset(
+        range(len(program.inputs), len(program.inputs) + len(program.steps))
+    ):
+        raise ValueError("it has a step that nothing reads")
     if min(read) >= len(program.inputs):
         raise ValueError("its results depend on none of its inputs")
     if len(program.inputs) + len(program.results) > MOST_ARRAYS:
@@ -223,9 +229,11 @@ def _restored(name: str, entry: Stored, target: Target) -> Program:
     """A run on traced elements shows that each step has operands of the right kind."""
     if not isinstance(field := target.field, Field):
         raise ValueError("formulas are for binary fields and their curves")
-    if len(entry.steps) > 2 * programs.MOST_OPERATIONS:
-        raise ValueError(f"a formula may have at most {programs.MOST_OPERATIONS:,} operations")
-    if len(set(entry.inputs)) < len(entry.inputs) or not all(map(str.isidentifier, entry.inputs)):
+    if len(entry.steps) > 2 * MOST_OPERATIONS:
+        raise ValueError(f"a formula may have at most {MOST_OPERATIONS:,} operations")
+    if len(set(entry.inputs)) < len(entry.inputs) or not all(
+        x.isidentifier() and not iskeyword(x) for x in entry.inputs
+    ):
         raise ValueError("its inputs need names of their own")
     steps = []
     for op, *words in (text.split() or [""] for text in entry.steps):

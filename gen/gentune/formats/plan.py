@@ -25,6 +25,7 @@ from gentune.reference.target import Target
 FORMAT = "gen-tune plan"
 VERSION = 2
 _LATER_KERNELS = ("clmul-neon-one", "clmul-thumb2", "clmul-words32", "shuffle")  # than version 1
+_MOST_BYTES = 64_000_000  # which the most formulas fit, with the widest constants
 _REMAKE = "Restore the plan, or make a new one with `gen-tune tune`."
 
 T = TypeVar("T")
@@ -155,7 +156,7 @@ def is_plan(text: str) -> bool:
 
 
 def read_plan(path: Path, notify: Notify = ignore) -> Plan:
-    text = read_text(path)
+    text = read_text(path, _MOST_BYTES)
     with located(str(path)):
         document = _typed(parse_document(text, "plan", FORMAT, VERSION, _REMAKE), _Document, "$")
         target, options = (

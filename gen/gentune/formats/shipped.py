@@ -42,7 +42,7 @@ def _shipped(target: Target, cpu: str | None) -> dict[str, tuple[str, KernelPlan
     for folder in _folders(cpu):
         for path, kernels in _plans_over(folder, target):
             source = f"the shipped plan {folder.name}/{path.name}"
-            for name in kernels.keys() - found.keys():
+            for name in (kernels.keys() & family_of(target).kernels.keys()) - found.keys():
                 stored = kernels[name]
                 if path.stem != target.name:  # it may name formulas that this target lacks
                     stored = stored | {"inline": None, "variants": {}}

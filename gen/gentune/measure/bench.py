@@ -114,8 +114,10 @@ def benchmarks(
 def _simulated(name: str | None, setup: Setup, machine: Simulator, prefix: str) -> Benchmark:
     """One item at a time, with no peers: those run only on real CPUs."""
     harness, plan, kernels, _ = setup
-    operations = [op for op in usual_operations(plan.target) if op in plan.ops or not plan.ops]
-    bundle = make_bundle(plan, Options(prefix, kernels, operations := operations or list(plan.ops)))
+    own = [op.name for op in select_operations(plan.target, plan.ops) if not op.on_blocks]
+    usual = usual_operations(plan.target)
+    operations = usual if not own or (plan.target.curve and not plan.ops) else own
+    bundle = make_bundle(plan, Options(prefix, kernels, operations))
     workloads = [Workload(op, None, 1) for op in operations]
     figures = race(
         harness, bundle_candidates(harness, bundle, workloads, str(plan.method or "")), 0

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from gentune.backends.backend import Table
 from gentune.codegen.bundle import Options, make_bundle
+from gentune.codegen.selection import built_kernels
 from gentune.families.family import KernelSource
-from gentune.families.registry import ALL_OPERATIONS, operation_of, select_operations
+from gentune.families.registry import ALL_OPERATIONS, family_of, operation_of, select_operations
 from gentune.formats.curves.record import target_to_record
 from gentune.formats.plan import plan_text
 from gentune.formats.shipped import complete_plan
@@ -31,6 +32,7 @@ from gentune.measure.jobs import Job, Selection, Site
 from gentune.measure.peers import openssl
 from gentune.measure.peers.peer import left_out_on_failure
 from gentune.measure.peers.registry import PEERS, peer_candidates
+from gentune.measure.peers.rows import ROW_PEERS
 from gentune.measure.results import Comparison, printable
 from gentune.measure.variants import Variant, method_of, variants
 from gentune.messages import Notify
@@ -117,12 +119,14 @@ class CompareTarget(Run):
     def build(self, harness: Harness, notify: Notify) -> Entries:
         target = self.given.target
         kernels = self.settings.selection.kernels(target, harness.machine)
+        kernels = built_kernels(harness.machine.prefers, self.given, kernels)
         whole = Variant(complete_plan(self.given, kernels), kernels, self.ops)
         others = self.settings.every_width, bool(self.settings.ops)
         candidates: list[Candidate] = []
         for number, variant in enumerate(variants(whole, *others)):
             candidates += self._candidates(harness, variant, f"variant{number}", candidates)
         peers = [peer for peer in PEERS if peer.joins_curve_comparisons or not target.curve]
+        peers = [peer for peer in peers if peer not in ROW_PEERS]  # they take other sizes
         candidates += peer_candidates(Setup(harness, whole.plan, kernels, notify), self.ops, peers)
         return {_subject(self.label, target): candidates}
 
@@ -181,8 +185,8 @@ def operations_for(target: Target, wanted: Sequence[str]) -> list[str]:
     """Those of the wanted operations that the target has."""
     if not wanted:
         return usual_operations(target)
-    offered = [op.name for op in select_operations(target)]
-    return [name for name in offered if name.lower() in wanted or "all" in wanted]
+    usual = select_operations(target) * ("all" in wanted)
+    return [x.name for x in family_of(target).operations if x.name.lower() in wanted or x in usual]
 
 
 def fingerprint(target: Target) -> str:

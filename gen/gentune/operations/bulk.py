@@ -108,7 +108,7 @@ _DOT = _record(
 _HORNER = _record(
     _ROUTINES,
     "horner",
-    "state = (state + x[i]) * h, for each i in turn.",
+    "state = (state + x[i]) * h, for each i in turn. With n = 0 it is not touched.",
     {},
     {
         "state": _updated(_shared(_start, times=2 * _SAMPLES)),

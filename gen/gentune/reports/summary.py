@@ -76,7 +76,7 @@ def print_summary(outcome: Outcome) -> None:
             is_used = outcome.plan.kernels[kernel].variants.get(name) == USERS
             print(f"  {kernel}: {place} of {len(ranked)}{', and chosen' * is_used} ({order})")
         if not places:
-            print("  not raced: no method in use runs it, or the budget allowed no race")
+            print("  not raced, and so not used: no method in use runs it, or time was short")
     if lines := list(_function_lines(outcome)):
         print("\nCycles an item on a default context, and the speed against the untuned bundle")
         print(*lines, sep="\n")

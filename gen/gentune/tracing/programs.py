@@ -13,7 +13,6 @@ from gentune.tracing.inversion import invert
 from gentune.tracing.known import Known
 from gentune.tracing.tracer import Recording, Traced
 
-MOST_OPERATIONS = 10_000
 # Each takes its operands and then its detail, if it has one.
 _STEPS: dict[str, Callable[..., Any]] = {
     **{"add": operator.add, "mul": operator.mul, "scale": operator.mul, "select": select},
@@ -37,7 +36,7 @@ def recorded(
     public: Mapping[str, Any],
 ) -> tuple[tuple[Step, ...], tuple[int, ...]]:
     """The steps and the results. `inputs` says of each whether it is a mask."""
-    recording = Recording(field, MOST_OPERATIONS)
+    recording = Recording(field, is_users=True)
     given = {
         x: (recording.mask if is_mask else recording.element)(x) for x, is_mask in inputs.items()
     }

@@ -1,6 +1,5 @@
 """Elements and masks that record what is done to them, in a graph that simplifies as it grows."""
 
-import math
 import sys
 from collections.abc import Callable, Mapping
 from numbers import Integral
@@ -13,6 +12,7 @@ from gentune.reference.field import Field
 from gentune.tracing.element import select
 
 ELEMENT, BASE, MASK = "", "base", "mask"  # the types of nodes; BASE is under a tower or F_{p^2}
+MOST_OPERATIONS = 10_000  # of a user's formula
 
 _LAWS: dict[str, Any] = {
     "commutative": ("add", "mul", "mask_both", "mask_differ"),
@@ -27,8 +27,8 @@ _BINARY, _PRIME = Algebra(sums=("add",), **_LAWS), Algebra(**_LAWS)
 class Recording:
     """One run of a formula: its graph, and the names that its variables gave the values."""
 
-    def __init__(self, field: object, most_operations: float = math.inf) -> None:
-        self.field, self.most_operations, self._operations = field, most_operations, 0
+    def __init__(self, field: object, is_users: bool = False) -> None:
+        self.field, self.is_users, self._operations = field, is_users, 0
         self.is_binary = isinstance(field, Field)
         self.is_tower = isinstance(field, Field) and field != field.base
         self.graph = Graph(_BINARY if self.is_binary else _PRIME)
@@ -58,8 +58,8 @@ class Recording:
         self, op: str, *operands: Value, detail: Any = None, type: str | None = None
     ) -> Value:
         self._operations += 1
-        if self._operations > self.most_operations:
-            raise ValueError(f"a formula may have at most {self.most_operations:,} operations")
+        if self.is_users and self._operations > MOST_OPERATIONS:
+            raise ValueError(f"a formula may have at most {MOST_OPERATIONS:,} operations")
         frame = sys._getframe()
         while frame.f_back and (frame.f_globals is globals() or frame.f_code is select.__code__):
             frame = frame.f_back
@@ -181,6 +181,8 @@ class Traced(_Secret):
 
     def __xor__(self, other: "Traced | int") -> "Traced":
         self._needs(self.recording.is_binary, "^", "a binary field")
+        if self.recording.is_users:
+            raise TypeError("^ is no power in Python: write ** for that, and + for a sum")
         return self + other
 
     def __mul__(self, other: "Traced | int") -> "Traced":
@@ -221,7 +223,9 @@ class Traced(_Secret):
     def inverse(self) -> "Traced":
         """With 1/0 = 0. No back end lowers it: a formula is cut there, to share the inversion."""
         field, known = self._binary_field, self.recording.graph.known(self.value)
-        return self._then("inverse") if known is None else self.constant(field.inv(known))
+        if known is None or known != field.reduce(known):  # which is refused later
+            return self._then("inverse")
+        return self.constant(field.inv(known))
 
     @property
     def _binary_field(self) -> Field:
@@ -244,6 +248,8 @@ class Traced(_Secret):
 
     def half_trace(self) -> "Traced":
         self._needs(self.recording.is_binary and not self._is_in_tower, "half_trace", "GF(2^m)")
+        degree = cast(Field, self.recording.field).base.degree
+        self._needs(degree % 2 == 1, "half_trace", "a field of odd degree")
         return self._then("half_trace")
 
     def parity(self, bits: int) -> TracedMask:

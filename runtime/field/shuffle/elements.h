@@ -15,6 +15,14 @@ typedef struct {
 
 typedef k_element k_scratch;
 
+/* With AVX-512 enabled, a compiler that saw how a mask is made could mask a load by it. */
+K_INLINE k_mask k_hidden(k_mask mask) {
+#if NAME_HAS_ASM && defined(__AVX512F__) && !defined(NAME_NO_PINS)
+    __asm__("" : "+v"(mask));
+#endif
+    return mask;
+}
+
 K_INLINE void k_copy(k_element *r, const k_element *a) {
     K_EACH(i, K_PLANES) { r->v[i] = a->v[i]; }
 }
@@ -29,6 +37,7 @@ K_INLINE void k_add(k_element *r, const k_element *a, const k_element *b) {
 
 /* a where the mask is set, and b elsewhere. */
 K_INLINE void k_select(k_element *r, k_mask mask, const k_element *a, const k_element *b) {
+    mask = k_hidden(mask);
     K_EACH(i, K_PLANES) { r->v[i] = k_xor(b->v[i], k_and(mask, k_xor(a->v[i], b->v[i]))); }
 }
 
@@ -36,6 +45,15 @@ K_INLINE k_mask k_is_zero(const k_element *a) {
     const k_vector any = k_or(a->v[0], a->v[K_PLANES - 1]);
     const k_vector low = k_splat_byte(0x7f);
     return k_mask_not(k_top_mask(k_or(any, k_add_bytes(k_and(any, low), low))));
+}
+
+/* Set where a has an odd number of terms in common with a public constant. */
+K_INLINE k_mask k_parity(const k_element *a, const uint64_t *words) {
+    k_vector sum = k_zero();
+    K_EACH(i, K_PLANES) { sum = k_xor(sum, k_and(a->v[i], k_splat_byte(words[0] >> 8 * i))); }
+    sum = k_xor(sum, k_shift_left(sum, 4));
+    sum = k_xor(sum, k_shift_left(sum, 2));
+    return k_top_mask(k_xor(sum, k_shift_left(sum, 1)));
 }
 
 /* A linear map has a matrix, or a table for each nibble, for each byte out and byte in. */

@@ -36,7 +36,7 @@ K_ON_FACTORS void k_as_factor(k_factor *r, const k_element *a, k_scratch *s) {
     K_EACH(i, K_MAP_PARTS) { sum[i] = k_zero(); }
     K_EACH(step, NAME_BASE_DEGREE) {
         const uint64_t *words = k_powers_of_z[NAME_BASE_DEGREE - 1 - step];
-        const k_mask is_set = k_top_mask(bits);
+        const k_mask is_set = k_hidden(k_top_mask(bits));
         K_EACH(i, K_MAP_PARTS) { sum[i] = k_xor(sum[i], k_and(is_set, K_PART(words, i))); }
         bits = NAME_BASE_DEGREE - step == 9 ? a->v[0] : k_add_bytes(bits, bits);
     }

@@ -1,4 +1,5 @@
-/* Lets a simulator run each function of a bundle on one item, with other secrets each time. */
+/* Lets a simulator run each function of a bundle on one item, or on a few blocks of a row, with
+ * other secrets each time. */
 
 #include "answers.h"
 
@@ -18,7 +19,9 @@ void run_case(void) { workload_run(&w); }
 /* A context's first call of a function also finds its route. Returns 0 if its result is wrong. */
 int open_case(size_t kernel, size_t op) {
     workload_close(&w);
-    if (!workload_open(&w, &operations[op], NAME_kernel_name(kernel), 1)) {
+    const size_t lanes = lanes_of(NAME_kernel_name(kernel));
+    const size_t n = operations[op].is_bulk && lanes <= 16 ? 5 * lanes + 1 : 1;
+    if (!workload_open(&w, &operations[op], NAME_kernel_name(kernel), n)) {
         return 0;
     }
     workload_run(&w);

@@ -16,7 +16,8 @@ typedef struct {
     size_t bytes; /* of a row */
     uint8_t *out[ROWS];
     uint8_t *in[COLUMNS];
-    uint8_t *matrix; /* SIDE by SIDE, and invertible. Its start serves as any other coefficients */
+    uint8_t *matrix; /* SIDE by SIDE, and invertible for `solve`. Its start serves as any other
+                        coefficients */
     uint8_t *spent;
     void *peer;
 } rows;
@@ -62,7 +63,7 @@ static inline void solve(rows *r) {
     r->out[1][0] = (uint8_t)NAME_field_solve(r->ctx, r->spent, r->out[0], SIDE, r->n / SIDE);
 }
 
-static rows *new_rows(size_t n, const char *kernel) {
+static rows *new_rows(size_t n, const char *kernel, int solves) {
     const size_t matrix_bytes = (size_t)SIDE * SIDE * NAME_FIELD_BYTES;
     rows *r = (rows *)(void *)noise(sizeof *r, 0);
     r->ctx = NAME_context_init(noise(NAME_context_bytes(), 0), NAME_context_bytes(), kernel);
@@ -78,7 +79,7 @@ static rows *new_rows(size_t n, const char *kernel) {
     for (uint32_t seed = 100; r->matrix == NULL; seed++) {
         uint8_t *drawn = noise(matrix_bytes, seed);
         memcpy(r->spent, drawn, matrix_bytes);
-        r->matrix = NAME_field_solve(r->ctx, r->spent, NULL, SIDE, 0) ? drawn : NULL;
+        r->matrix = !solves || NAME_field_solve(r->ctx, r->spent, NULL, SIDE, 0) ? drawn : NULL;
     }
     return r;
 }
@@ -95,9 +96,9 @@ static void *open_rows(size_t n, row_call *own, row_call *prepare, row_call *cal
     while (NAME_kernel_name(last + 1)) {
         last++;
     }
-    rows *known = new_rows(n, NAME_kernel_name(last));
+    rows *known = new_rows(n, NAME_kernel_name(last), own == solve);
     row_case *opened = (row_case *)(void *)noise(sizeof *opened, 0);
-    opened->arrays = new_rows(n, NULL);
+    opened->arrays = new_rows(n, NULL, own == solve);
     opened->call = call;
     own(known);
     if (prepare) {

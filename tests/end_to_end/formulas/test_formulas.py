@@ -97,6 +97,51 @@ def test_an_output_may_be_an_input_and_no_trace_is_left():
     assert [row for row in rows if row[3:] != ["0", "0"]] == []
 
 
+def test_half_traces_parities_and_long_chains_of_masks():
+    def masks(self, b):
+        is_odd = self.parity(0x1234)
+        for _ in range(30):
+            self = self * b + 1
+            is_odd ^= self.parity(3)
+            b = gentune.select(is_odd, b, self.half_trace())
+        return b
+
+    def expected(f, a, b):
+        is_odd = (a & 0x1234).bit_count()
+        for _ in range(30):
+            a = f.mul(a, b) ^ 1
+            is_odd += (a & 3).bit_count()
+            b = b if is_odd % 2 else f.half_trace(a)
+        return b.to_bytes(2)
+
+    target = with_formulas(Plan(load_target("0x201b"), {}), [masks]).target
+    (stage,) = staged(target.formulas[0], target.field).stages
+    assert max(len(part.slots) for part in stage.parts) < 24
+    shuffle = [k for k in kernels_for(target) if k.startswith("shuffle")][-1:]
+    a, b = range(5, 8000, 91), range(8000, 5, -91)
+    for context in build(
+        target, ["bitsliced-portable", "clmul-portable", *shuffle], ["masks"]
+    ).contexts():
+        assert each(context, "masks", a, b) == [
+            expected(target.field, *x) for x in zip(a, b, strict=True)
+        ]
+
+
+def test_ops_keeps_all_formulas_unless_it_names_some():
+    def kept(*ops):
+        return with_formulas(Plan(load_target("0x11b"), {}, ops=ops), [FILE]).ops
+
+    assert kept("chord") == ("chord",) and len(kept("field_mul")) == 1 + len(NAMES)
+
+
+def test_a_variant_that_is_wrong_only_on_the_curve_is_refused():
+    def is_on_curve(x, y, curve):
+        return (y * (y + x) + curve.b).is_zero()
+
+    with pytest.raises(InputError, match="results differ"):
+        with_formulas(Plan(load_target(CURVE), {}), [is_on_curve])
+
+
 def test_inversions_that_wait_for_no_other_share_a_stage():
     target = library("0x201b").target
     stages = {x.name: staged(x, target.field).stages for x in target.formulas}
@@ -135,6 +180,8 @@ def test_a_stored_plan_opens():
         {"steps": ["scale 0", "add 3 1", "add 0 1"]},
         {"steps": ["square 0 0xffffffffff", "add 3 1", "add 0 1"]},
         {"results": [-1]},
+        {"results": [0]},
+        {"inputs": ["a", "class", "w"]},
         {"inputs": ["a", "a", "w"]},
         {"inputs": ["a", "b); abort(", "w"]},
     ],
@@ -173,6 +220,9 @@ def test_each_is_a_method(quick_loads):
         ("f(a):\n  return [1, 2][a]", 4, "must not index"),
         ("f(a):\n  return gentune.select(a, a, 1)", 4, "needs a mask"),
         ("f(a):\n  while True:\n    a = a + 1", 5, "at most 10,000 operations"),
+        ("f(a):\n  return a^2 + 1", 4, "write **"),
+        ("f(a):\n  return a.half_trace()", 4, "odd degree"),
+        ("f(a):\n  return a / 256", 2, "0x100 is no element"),
         ("f(a):\n  return a ** a", 4, "exponent must be an integer"),
         ("f(a):\n  return a * 1.5", 4, "not float"),
         ("f(a):\n  return b", 4, "NameError"),

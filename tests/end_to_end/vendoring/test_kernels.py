@@ -11,6 +11,7 @@ from gentune.isa.cpus import CPUS
 from gentune.plan import Plan
 from gentune.toolchain.selftest import run_selftest
 from support.library import host, native_kernels
+from support.paths import CURVE_FILES
 from support.tools import contents, gen_tune
 from support.vendoring import emit
 
@@ -75,3 +76,28 @@ def test_tune_times_and_keeps_only_the_named_kernels(tmp_path):
         foreign: False,
     }
     assert set(kernels_of(tmp_path)) == set(entries)
+
+
+@pytest.mark.parametrize("options", [(), ("--profile=small",)])
+def test_shuffle_kernels_keep_a_fallback(tmp_path, options):
+    names = kernels_of(emit("0x13", tmp_path, "--backend=shuffle", "--ops=field_scale", *options))
+    assert {"bitsliced-portable", "shuffle-neon"} <= set(names)
+
+
+def test_a_curve_takes_a_fields_plan_without_its_shuffle_kernels(tmp_path):
+    field = emit("0x201b", tmp_path / "a", "--isa=sse2", "--ops=field_mul") / "plan.json"
+    curve, options = CURVE_FILES / "curve13.toml", ("--isa=sse2", "--ops=field_mul")
+    names = kernels_of(emit(curve, tmp_path / "b", "--plan", field, *options))
+    assert "bitsliced-sse2" in names and "shuffle-ssse3" not in names
+    assert "up to 16" in gen_tune("emit", curve, "--isa=gfni", "-o", tmp_path, status=2).stderr
+
+
+def test_a_tuned_small_bundle_keeps_a_fallback(tmp_path):
+    gen_tune("tune", "gf2_17", "--profile=small", "--budget=1", "--ops=field_mul", "-o", tmp_path)
+    assert "clmul-portable32" in kernels_of(tmp_path)
+
+
+def test_all_may_come_with_a_function_that_is_not_usual(tmp_path):
+    options = "--kernels=clmul-portable", "--ops=all,field_dot", "--prefix=t"
+    header = (emit(CURVE_FILES / "curve13.toml", tmp_path, *options) / "t.h").read_text()
+    assert all(f"T_HAS_{x} " in header for x in ("FIELD_DOT", "ECDH", "SIGNATURE_TO_DER"))

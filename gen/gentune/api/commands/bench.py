@@ -6,7 +6,7 @@ from dataclasses import replace
 from gentune.api.console import notify
 from gentune.api.plans import load_target_or_plan, with_formulas, with_methods, with_profile
 from gentune.api.requests import Bench
-from gentune.api.timing import built_kernels, simulated_kernels, timeable_kernels, timing_machine
+from gentune.api.timing import kernels_to_time, timeable_kernels, timing_machine
 from gentune.backends.kernels import Kernel
 from gentune.errors import InputError
 from gentune.families.registry import family_of
@@ -33,8 +33,7 @@ def bench(request: Bench) -> None:
     groups: list[dict[str, tuple[Plan, list[Kernel]]]] = []
     for name, given, kernels in zip(request.targets, plans, timeable, strict=True):
         plan = with_methods(with_profile(given, request.profile), request)
-        choose = simulated_kernels if request.simulate else built_kernels
-        kernels = choose(machine, replace(plan, selection=()), kernels)
+        kernels = kernels_to_time(machine, replace(plan, selection=()), kernels)
         plan = complete_plan(plan, kernels, notify=notify)
         firsts = ((each, next(iter(each.values()))[0].target) for each in groups)
         alike = (

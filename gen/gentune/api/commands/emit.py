@@ -55,7 +55,11 @@ def _given(request: Emit) -> Plan:
     if same_target(other.target, target):
         target = target if target.formulas else replace(target, formulas=other.target.formulas)
         return replace(other, target=target, kernels={**given.kernels, **other.kernels})
-    kernels = {**given.kernels, **{k: borrowed(e, target) for k, e in other.kernels.items()}}
+    known = family_of(target).kernels
+    kernels = {
+        **given.kernels,
+        **{k: borrowed(e, target) for k, e in other.kernels.items() if k in known},
+    }
     kept = {name: getattr(other, name) for name in ("method", "table_bytes", "profile")}
     return replace(given, kernels=kernels, **kept)
 

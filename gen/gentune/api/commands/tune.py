@@ -18,7 +18,7 @@ from gentune.api.requests import (
     DEFAULT_BUDGET,
     Tune,
 )
-from gentune.api.timing import built_kernels, simulated_kernels, timeable_kernels
+from gentune.api.timing import kernels_to_time, timeable_kernels
 from gentune.backends.kernels import Kernel
 from gentune.codegen.bundle import Options, make_bundle
 from gentune.codegen.folder import Folder, write_file
@@ -72,8 +72,10 @@ def tune(request: Tune) -> None:
         command, output = shlex.join(words), shlex.join(["-o", str(request.output)])
         measure, estimate = f"{command} {output}", f"{command} --estimate {output}"
         timed = timeable_kernels(machine, request, family_of(given.target), measure, estimate)
-        choose = simulated_kernels if request.simulate else built_kernels
-        timed = choose(machine, given, selected(given, timed))
+        runnable = selected(given, timed)
+        timed = kernels_to_time(machine, given, runnable)
+        if given.is_small and not request.simulate:  # one is timed, and the others stand behind it
+            given = complete_plan(given, runnable)
         folder = _checked_folder(request, request.output, prefix, given, timed)
         notify(f"tuning {given.target.name} on {machine.cpu} with {machine.compiler.version}")
         with temporary_directory({}) as home, progress() as report:

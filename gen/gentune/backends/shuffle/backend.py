@@ -75,6 +75,8 @@ class Shuffle:
             return words(lambda x: field.mul(x, constant))
 
         maps = {"square": words(field.square), "sqrt": words(lambda x: field.sqrt(field.reduce(x)))}
+        if usage.half_trace:
+            maps["half_trace"] = words(field.half_trace)
         maps |= {f"scale_{name}": times(constant) for name, constant in constants.items()}
         factor_bytes = planes**2 * (1 if as_matrices else 2) * vector
         is_embedded = _is_embedded(field, isa)

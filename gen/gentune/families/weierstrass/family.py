@@ -128,8 +128,8 @@ class Weierstrass(Family):
             if formula.rival or (formula.variants and self.roles):
                 basis = representation(self.target.field, entry.choices)
                 ranked = ranked_variants(formula, self.target, basis, self.cycles(plan, kernel))
-                if formula.rival:  # it is raced whatever the model says, and so is one against it
-                    ranked += [USERS, *formula.variants[: ranked == [USERS]]]
+                if formula.rival:  # it is always raced, and serves only once it has won
+                    ranked = [*([x for x in ranked if x != USERS] or formula.variants[:1]), USERS]
                 found[name] = list(dict.fromkeys([entry.variants.get(name, ranked[0]), *ranked]))
         return found
 

@@ -171,6 +171,8 @@ def kernel_source(
     inverting = [name for name, each in routines.items() if each.inversions]
     template = "bundle/kernel.c.j2"
     arrays = max(code.array_bytes, usage.bulk * code.bulk.stack_bytes)
+    every_part = (part for x in users.values() for stage in x.stages for part in stage.parts)
+    arrays += 16 * max((len(part.slots) for part in every_part), default=0)  # their arguments
     return KernelSource(
         *(kernel, names, description, template, values, symbols, tables),
         *(group, memory, inverting, arrays, is_small and kernel.lanes == 1),

@@ -16,7 +16,7 @@ from gentune.tracing import programs
 from gentune.tracing.formula import Formula, annotations, secret_parameters
 from gentune.tracing.known import Known
 
-_TRIALS = 24
+_TRIALS = 200
 
 
 def check_rival(program: Program, built_in: Formula, target: Target) -> None:
@@ -28,16 +28,40 @@ def check_rival(program: Program, built_in: Formula, target: Target) -> None:
     public = {"field": field, "curve": target.curve}
     given = {name: x for name, x in public.items() if name in annotations(built_in.function)}
     for trial in range(_TRIALS):
+        elements = (
+            _on_points(target.curve, draw)
+            if target.curve and trial % 2
+            else _mixed(field, draw, trial)
+        )
         inputs = {
-            name: np.bool_(draw.getrandbits(1))
-            if is_mask
-            else _known(field, draw.getrandbits(1) if trial % 3 == 2 else _drawn(field, draw))
+            name: np.bool_(draw.getrandbits(1)) if is_mask else _known(field, next(elements))
             for name, is_mask in kinds.items()
         }
         expected = built_in.function(**inputs, **given)
         expected = expected if isinstance(expected, tuple) else (expected,)
-        if _values(programs.run(program, field, [*inputs.values()])) != _values(expected):
+        found = programs.run(program, field, [*inputs.values()])
+        if [*map(type, found)] != [*map(type, expected)] or _values(found) != _values(expected):
             raise ValueError("its results differ from the built-in one's, and must be the same")
+
+
+def _mixed(field: Field, draw: random.Random, trial: int) -> Iterator[int]:
+    """Random elements, among more and more zeros, ones and repeats."""
+    earlier = [0, 1]
+    while True:
+        is_edge = draw.randrange(_TRIALS) < trial
+        earlier.append(draw.choice(earlier) if is_edge else _drawn(field, draw))
+        yield earlier[-1]
+
+
+def _on_points(curve: Curve, draw: random.Random) -> Iterator[int]:
+    """The x and y of points that are often equal or opposite, or have even order."""
+    point, of_order_two = (
+        curve.multiply(draw.randrange(1, 9), curve.generator),
+        (0, curve.field.sqrt(curve.b)),
+    )
+    others = curve.negate(point), curve.add(point, point), curve.add(point, of_order_two)
+    while True:
+        yield from draw.choice((point, point, *others, of_order_two, None)) or (0, 0)
 
 
 def _check_step(program: Program, curve: Curve) -> None:

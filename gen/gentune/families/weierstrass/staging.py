@@ -7,6 +7,7 @@ lie in numbered slots.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from gentune.reference.program import Program, Step
 from gentune.tracing.formula import Formula
 from gentune.tracing.programs import MASK_STEPS, as_function, run_steps
 
-_LONGEST_PART = 48
+_LONGEST_PART, _LONGEST_MASK = 48, 8  # in steps
 
 
 class Part(NamedTuple):
@@ -38,6 +39,7 @@ class Staged(NamedTuple):
 
 @lru_cache(maxsize=64)
 def staged(program: Program, field: Field) -> Staged:
+    program = _with_short_masks(program)
     steps = dict(enumerate(program.steps, len(program.inputs)))
     levels = _levels(steps)
     inverted = [[x for x in level if steps[x].op == "inverse"] for level in levels] + [[]]
@@ -71,6 +73,27 @@ def staged(program: Program, field: Field) -> Staged:
         slots.release(sorted(reads[time]), time)
         time += 1
     return Staged(inputs, stages, [slots.of[x] for x in program.results], slots.count)
+
+
+def _with_short_masks(program: Program) -> Program:
+    """A mask that takes many steps goes through an element, which a slot can hold."""
+    numbers, steps = list(range(len(program.inputs))), list[Step]()
+    lengths: dict[int, int] = defaultdict(int)
+
+    def add(op: str, *operands: int, detail: int | None = None) -> int:
+        steps.append(Step(op, operands, detail))
+        number = len(program.inputs) + len(steps) - 1
+        lengths[number] = (op in MASK_STEPS) * (1 + sum(lengths[x] for x in operands))
+        return number
+
+    for op, operands, detail in program.steps:
+        x = add(op, *(numbers[each] for each in operands), detail=detail)
+        if lengths[x] > _LONGEST_MASK:
+            x = add(
+                "is_zero", add("select", x, add("constant", detail=0), add("constant", detail=1))
+            )
+        numbers.append(x)
+    return replace(program, steps=tuple(steps), results=tuple(numbers[x] for x in program.results))
 
 
 def _levels(steps: Mapping[int, Step]) -> list[list[int]]:

@@ -13,6 +13,7 @@ from gentune.formats.curves.values import read_element
 from gentune.messages import did_you_mean
 from gentune.reference import poly
 from gentune.reference.curve import Curve
+from gentune.reference.edwards import Edwards
 from gentune.reference.field import Field
 from gentune.reference.target import Target
 from gentune.reference.tower import Tower
@@ -101,6 +102,7 @@ def _read_trusted(path: Path) -> Target:
     field = (Tower if record.get("tower") else Field)(poly.from_exponents(record["modulus"]))
     a, b, x, y = (read_element(field, record[key]) for key in ("a", "b", "gx", "gy"))
     order, cofactor = int(record["order"], 16), int(record["cofactor"], 16)
+    ds = [read_element(field, record[key]) for key in ("d1", "d2") if key in record]
     return Target(
         name=record["name"],
         field=field,
@@ -109,4 +111,5 @@ def _read_trusted(path: Path) -> Target:
         oid=record.get("oid", ""),
         source=record["source"],
         is_standard="oid" in record,
+        edwards=Edwards(field, *ds) if ds else None,
     )

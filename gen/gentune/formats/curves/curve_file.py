@@ -145,7 +145,7 @@ def _validated(record: Record, origin: str, default_name: str, notify: Notify) -
     has_own_name = "name" in map(str.lower, record) and not catalog.find(target.name)
     standard = next((each for each in catalog.every_curve() if each.curve == target.curve), None)
     if standard and not has_own_name:
-        return replace(standard, edwards=target.edwards)
+        return replace(standard, edwards=target.edwards or standard.edwards)
     # Other programs would take a borrowed OID at its word.
     borrowed = catalog.find(target.oid) not in (None, standard)
     return catalog.recognised(replace(target, oid="") if borrowed else target)

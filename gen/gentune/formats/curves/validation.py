@@ -89,13 +89,16 @@ def _derived_generator(curve: Curve, cofactor: int | None) -> tuple[int, int]:
     """By the rule in docs/curve-files.md."""
     _check_prime(curve)
     cofactor = _checked_cofactor(curve, cofactor)
+    power = 1  # of the order, in the count
     while cofactor % curve.order == 0:
-        cofactor //= curve.order
+        cofactor, power = cofactor // curve.order, power + 1
     for point in islice(_points(curve), _MOST_TRIED_POINTS):
         least = min(point, (point[0], point[0] ^ point[1]))
         if multiple := curve.multiply(cofactor, least):
-            if curve.multiply(curve.order, multiple) is None:
-                return multiple
+            for _ in range(power):
+                if (following := curve.multiply(curve.order, multiple)) is None:
+                    return multiple
+                multiple = following
             break
     raise InputError(
         "no generator can be derived, as cofactor * order is not the count of the curve's points",
@@ -188,7 +191,11 @@ def _check_order(curve: Curve) -> None:
 
 
 def _checked_cofactor(curve: Curve, claimed: int | None) -> int:
-    possible = _possible_cofactors(curve)
+    if not (possible := _possible_cofactors(curve)):
+        raise InputError(
+            "the order does not fit this curve: no multiple of it can be the count of the points",
+            "Check the order, a and b.",
+        )
     if len(possible[:2]) == 1:
         if claimed is not None and claimed != possible[0]:
             raise InputError(
@@ -210,8 +217,8 @@ def _checked_cofactor(curve: Curve, claimed: int | None) -> int:
 
 def _possible_cofactors(curve: Curve) -> range:
     if curve.field.degree <= _MAX_COUNTED_DEGREE:
-        counted = _count_points(curve) // curve.order
-        return range(counted, counted + 1)
+        counted, rest = divmod(_count_points(curve), curve.order)
+        return range(counted, counted + (not rest))
     fewest, most = hasse_interval(curve.field)
     least = -(-fewest // curve.order)
     # There is always one point of order 2, and it has a half exactly when a has trace 0.

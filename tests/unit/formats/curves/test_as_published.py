@@ -9,6 +9,7 @@ import pytest
 from gentune.errors import InputError
 from gentune.formats.curves.catalog import find
 from gentune.formats.curves.record import target_from_record, target_to_record
+from gentune.formats.curves.target import load_target
 from gentune.reference.curve import Curve
 from gentune.reference.edwards import Edwards
 from gentune.reference.field import Field
@@ -118,3 +119,20 @@ def test_a_fault_is_named(change, cause):
     with pytest.raises(InputError) as error:
         read({key: x for key, x in (BBE251 | ORDER | change).items() if x is not None})
     assert cause in error.value.cause
+
+
+def test_an_order_that_does_not_divide_the_count_is_refused():
+    with pytest.raises(InputError, match="does not fit this curve"):
+        read({"modulus": [5, 2, 0], "a": 1, "b": 1, "order": 23})
+
+
+def test_a_generator_is_derived_where_the_orders_square_divides_the_count():
+    field, derived = Field(0x25), 0
+    for b in range(1, 32):
+        if sum(map(Curve(field, 0, b, (0, 0), 0, 0).contains, product(range(32), repeat=2))) == 35:
+            derived += read({"modulus": [5, 2, 0], "a": 0, "b": b, "order": 3}).curve.cofactor == 12
+    assert derived
+
+
+def test_the_named_bbe251_knows_its_edwards_form():
+    assert load_target("BBE251").edwards == read(BBE251 | ORDER).edwards
