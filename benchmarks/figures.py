@@ -111,7 +111,7 @@ def headline() -> Iterator[tuple[str, str]]:
     title = "B-233 signing in an unmodified program, with a new EVP context each time"
     rows[title] = [versions["OpenSSL"], signing, ""]
     headings = ("Against", "One item", "Batch of 512")
-    yield "headline", table("On one Zen 3 or Zen 4 core, with plans tuned on Zen 3", headings, rows)
+    yield "headline", table("On one Zen 4 core with AVX2, and plans tuned on Zen 3", headings, rows)
 
     cases = [("curves", "B-233"), ("koblitz", "K-233")]
     columns = [(file, curve, op) for file, curve in cases for op in ("public_key", "ecdh")]

@@ -34,9 +34,9 @@ def in_profile(plan: Plan, kernels: Sequence[Kernel]) -> list[Kernel]:
     if not plan.is_small:
         return list(kernels)
     narrow = [kernel for kernel in kernels if kernel.lanes == min(k.lanes for k in kernels)]
-    narrow += [k for k in kernels if k.isa.is_fallback][
-        : not any(k.isa.is_portable for k in narrow)
-    ]
+    if not any(kernel.isa.is_portable for kernel in narrow):
+        fallback = next((kernel for kernel in kernels if kernel.isa.is_fallback), None)
+        narrow = [kernel for kernel in kernels if kernel in narrow or kernel is fallback]
     asked = [set(kernel.isa.features) for kernel in narrow if kernel.isa.features]
     return [k for k in narrow if not any(less < set(k.isa.features) for less in asked)]
 

@@ -89,7 +89,7 @@ def test_a_script_draws_its_chart_again_with_both_machines(joined, tmp_path):
     assert drawn["compare_overview.png"].startswith(b"\x89PNG")
     text = "".join(ET.fromstring(drawn["compare_overview.svg"]).itertext())
     assert all(word in text for word in ("touch pwned", "zen3", "sect113r1", "X25519"))
-    assert len(drawn) == 3
+    assert len(drawn) == 4
 
 
 def test_the_latex_table_has_the_winners(joined):
@@ -116,7 +116,9 @@ def test_latex_takes_the_tables(joined, tmp_path):
 def test_a_table_has_only_the_notes_that_apply_and_no_figure_has_the_command(joined):
     tables = (joined[0] / "compare.tex").read_text().split(r"\begin{table}")[1:]
     assert all(("I counts" in table) == ("& I &" in table) for table in tables)
-    assert {"I counts" in table for table in tables} == {True, False}
+    assert any("I counts" in table for table in tables)
+    assert not any("genus 2" in table for table in tables)
+    assert "I counts" not in (joined[0] / "sweep.tex").read_text()
     for path in *joined[0].glob("*.gp"), *joined[0].glob("*.tex"):
         assert not re.search("gen-tune (compare|sweep)", path.read_text())
     for path in joined[0].glob("*.gp"):

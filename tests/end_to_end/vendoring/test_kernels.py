@@ -87,7 +87,7 @@ def test_shuffle_kernels_keep_a_fallback(tmp_path, options):
 def test_a_curve_takes_a_fields_plan_without_its_shuffle_kernels(tmp_path):
     field = emit("0x201b", tmp_path / "a", "--isa=sse2", "--ops=field_mul") / "plan.json"
     curve, options = CURVE_FILES / "curve13.toml", ("--isa=sse2", "--ops=field_mul")
-    names = kernels_of(emit(curve, tmp_path / "b", "--plan", field, *options))
+    names = kernels_of(emit(curve, tmp_path / "b", f"--plan={field}", *options))
     assert "bitsliced-sse2" in names and "shuffle-ssse3" not in names
     assert "up to 16" in gen_tune("emit", curve, "--isa=gfni", "-o", tmp_path, status=2).stderr
 

@@ -69,6 +69,7 @@ def test_writable_data_would_be_noticed(tmp_path):
         ("clang", CURVE, "lean"),
         ("gcc", "0x11b", "few ops"),
         ("gcc", "gf2_13", "few kernels"),
+        ("clang", "gf2_13", "other kernels"),
         pytest.param("gcc", "0x11b", "all", marks=pytest.mark.full),
         pytest.param("gcc", CURVE, "all", marks=pytest.mark.full),
         pytest.param("clang", "B-233", "all", marks=pytest.mark.full),
@@ -79,7 +80,8 @@ def test_the_sanitizers_find_nothing(tmp_path, compiler, target, isas):
     options = {
         "lean": LEAN,
         "few ops": ["--ops=field_mul,field_inv,block_mul"],
-        "few kernels": ["--kernels=bitsliced-portable,clmul-pclmul,shuffle-ssse3,shuffle-neon"],
+        "few kernels": ["--kernels=clmul-portable,shuffle-ssse3,shuffle-neon"],
+        "other kernels": ["--kernels=bitsliced-portable,clmul-pclmul"],
     }
     bundle = emit(target, tmp_path, *options.get(isas, ()))
     objects = compile_library(bundle, compiler, *STRICT, *SANITIZERS)

@@ -22,7 +22,7 @@ SHIPPED = sorted(data_folder("strategies").glob("*/*.json"))
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_shipped_plans_open_and_say_how_they_were_made(path):
     plan = read_plan(path)
-    assert plan.target.name == path.stem
+    assert plan.target.name == path.stem.split("-")[0]  # a field's exponents may follow
     for entry in plan.kernels.values():
         assert (entry.measured_on or "estimated").startswith(path.parent.name)
 

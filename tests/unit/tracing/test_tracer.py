@@ -52,7 +52,7 @@ MEANINGLESS = {
     "a half times a whole": (TOWER, lambda a, b: a.halves()[0] * b),
     "a half as a result": (TOWER, lambda a, b: a.halves()[0]),
     "a mask among the results": (BINARY, lambda a, b: (a, b.is_zero())),
-    "an integer as a result": (BINARY, lambda a, b: 1),
+    "a fraction as a result": (BINARY, lambda a, b: 0.5),
 }
 
 
