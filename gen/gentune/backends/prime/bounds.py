@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from gentune.backends.prime.function import Function
+from gentune.backends.prime.recipe import Recipe
 from gentune.ir import graph
 from gentune.ir.program import Value
 
@@ -44,9 +45,9 @@ class Words(ABC):
     word_range: ClassVar[tuple[int, int]]
     multiplier: ClassVar[str]
 
-    def __init__(self, prime: int, reduction: str) -> None:
-        self.p, self.reduction = prime, reduction
-        self.radix = WORD % prime if reduction.startswith("montgomery") else 1
+    def __init__(self, prime: int, recipe: Recipe) -> None:
+        self.p, self.recipe, self.reduction = prime, recipe, recipe.reduction
+        self.radix = WORD % prime if self.reduction.startswith("montgomery") else 1
         self.function = Function()
         self._tighter: dict[Bounded, Bounded] = {}
 
@@ -163,6 +164,7 @@ def sum_bounds(a: Bounded, b: Bounded, sign: int) -> tuple[int, int]:
 # For each reduction, the bounds of a word in memory, in hundredths of p. They are a little wider
 # than it mostly leaves, so that few results need folding.
 _STORED = {"mersenne": (-102, 102), "montgomery": (-75, 75), "montgomery-friendly": (-2, 102)}
+_LAZY_MARGIN = 28  # with which a product of large factors needs none either
 
 
 class SignedWords(Words):
@@ -174,7 +176,8 @@ class SignedWords(Words):
     @property
     def stored(self) -> tuple[int, int]:
         low, high = _STORED[self.reduction]
-        return low * self.p // 100, high * self.p // 100
+        margin = _LAZY_MARGIN if self.recipe.lazy == "results" else 0
+        return (low - margin) * self.p // 100, (high + margin) * self.p // 100
 
     def constant(self, residue: int) -> Bounded:
         return self.literal((residue + self.p // 2) % self.p - self.p // 2)

@@ -11,7 +11,9 @@ from gentune.reference.genus2.field import PrimeField
 class Recipe(NamedTuple):
     reduction: str
     product: str
-    lazy: str  # what shares one reduction: the terms of a product, or a whole sum of products
+    # What shares one reduction: the terms of a product, or a whole sum of products. With "results",
+    # sums do, and words in memory have wider bounds too.
+    lazy: str
 
     @staticmethod
     def from_choices(field: PrimeField, choices: object) -> "Recipe":
@@ -45,7 +47,7 @@ def options(field: PrimeField) -> Mapping[str, tuple[str, ...]]:
     return {
         "reduction": tuple(name for name, applies in reductions.items() if applies),
         "product": ("schoolbook", "karatsuba"),
-        "lazy": ("sums", "products"),
+        "lazy": ("sums", "products", "results") if has_slack(field) else ("sums", "products"),
     }
 
 

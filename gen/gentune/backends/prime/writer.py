@@ -34,7 +34,7 @@ class Writer:
     def __init__(self, field: PrimeField, recipe: Recipe) -> None:
         self.recipe = recipe
         kind = SignedWords if has_slack(field) else UnsignedWords
-        self.words: Words = kind(field.prime, recipe.reduction)
+        self.words: Words = kind(field.prime, recipe)
 
     def constant(self, element: int) -> Pair:
         return Pair(*(self.words.constant(part * self.words.radix) for part in parts(element)))
@@ -81,7 +81,7 @@ class Writer:
                 sums[value] = Sum((), self._select(mask(node.operands[0]), first, second))
             else:
                 total = self._compute(node, [read(operand) for operand in node.operands])
-                waits = self.recipe.lazy == "sums" and readers[value] == 1
+                waits = self.recipe.lazy != "products" and readers[value] == 1
                 sums[value] = total if waits else Sum((), self._settled(total))
 
         if RETURNED in trace.results:
