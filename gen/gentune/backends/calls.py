@@ -120,7 +120,9 @@ def _lowered(
 ) -> tuple[Function, int]:
     """With its count of temporaries."""
     fused, memory = _fused(trace, fusion.sums, kept)
-    turns = interleaved(fused) if fusion.two_way or fusion.interleaved else [[x] for x in fused]
+    factors = {*memory.values()} - {*trace.graph.memory.values()} if fusion.two_way else set()
+    in_turns = fusion.two_way or fusion.interleaved
+    turns = interleaved(fused, factors) if in_turns else [[x] for x in fused]
     outputs = [Output(value, Place(name)) for name, value in trace.results.items()]
     program = allocate(fused, [[*(x for turn in turns for x in turn), *outputs]], memory, _POLICY)
 

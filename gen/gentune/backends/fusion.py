@@ -1,7 +1,7 @@
 """Passes over a formula's nodes, which join its operations in the ways that a kernel asks for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from itertools import count
 
 from gentune.ir.graph import Node, Nodes
@@ -58,7 +58,7 @@ def with_shared_reductions(nodes: Nodes, results: Collection[Value]) -> Nodes:
     return fused
 
 
-def interleaved(nodes: Nodes) -> list[list[Value]]:
+def interleaved(nodes: Nodes, constants: Set[Value] = frozenset()) -> list[list[Value]]:
     """The nodes in turns, such that independent products, and squares, come two to a turn."""
     weight = {
         value: _WEIGHTS.get(op, 0) * (type == ELEMENT and detail in (None, 1))
@@ -69,6 +69,11 @@ def interleaved(nodes: Nodes) -> list[list[Value]]:
         urgency[value] += weight[value]
         for operand in node.operands:
             urgency[operand] = max(urgency[operand], urgency[value])
+
+    def pair(kind: list[Value]) -> list[Value]:
+        """Two products by constants are left to each other: their factors need no joining."""
+        others = [value for value in kind[:4] if constants.isdisjoint(nodes[value].operands)]
+        return others if len(kind) >= 4 and len(others) == 2 else kind[:2]
 
     waiting, turns = dict(nodes), []
     while waiting:
@@ -81,7 +86,7 @@ def interleaved(nodes: Nodes) -> list[list[Value]]:
             kinds = ([x for x in ready if nodes[x].op == nodes[value].op] for value in ready)
             # Without a pair, the cheapest goes alone, and may ready a partner for a dearer one.
             alone = [min(ready, key=weight.__getitem__)]
-            now = [next((kind[:2] for kind in kinds if len(kind) > 1), alone)]
+            now = [next((pair(kind) for kind in kinds if len(kind) > 1), alone)]
         turns += now
         for value in (value for turn in now for value in turn):
             del waiting[value]
