@@ -47,8 +47,28 @@ typedef struct {
 #endif
 } NAME_kernel_entry;
 
+#if NAME_HAS_ASM && !NAME_PROFILE_SMALL && defined(__x86_64__)
+/* Beyond this, glibc's memset takes `rep stosb`, which in the first cache of a Zen 3 is slower. */
+#define NAME_WIPE_PART ((size_t)2048)
+
+NAME_LOCAL NAME_NOINLINE void NAME_wipe_in_parts(uint8_t *memory, size_t bytes) {
+    for (size_t done = 0, part = 0; done < bytes; done += part) {
+        part = bytes > 32768 ? bytes : NAME_MIN(bytes - done, NAME_WIPE_PART);
+        __asm__("" : "+r"(part));
+        NAME_MEMSET(memory + done, 0, part);
+        __asm__ __volatile__("" : : "r"(memory) : "memory");
+    }
+}
+#endif
+
 /* Clears memory in a way that the compiler cannot drop. */
 NAME_INLINE void NAME_wipe(void *memory, size_t bytes) {
+#ifdef NAME_WIPE_PART
+    if (bytes > NAME_WIPE_PART) {
+        NAME_wipe_in_parts((uint8_t *)memory, bytes);
+        return;
+    }
+#endif
 #if NAME_HAS_ASM
 #if !defined(__clang__) && !NAME_PROFILE_SMALL
     /* With a bound on the size, gcc would choose the slow `rep stos` for all but the shortest. */

@@ -82,6 +82,6 @@ def test_the_largest_gls_tables_keep_within_the_wipe_on_avx512(tmp_path, method)
 def test_a_missing_wipe_is_seen(tmp_path):
     bundle = bundle_of(tmp_path, EVEN, main_kernels()[:1], "ladder", ["ecdsa_sign"])
     header = bundle / "t_internal.h"
-    header.write_text(header.read_text().replace("T_MEMSET(memory, 0, bytes);", ""))
+    header.write_text(re.sub(r"T_MEMSET\(.*memory.*;", "", header.read_text()))
     found = residues(bundle, "gcc")
     assert found and all(context and stack for context, stack in found.values())
