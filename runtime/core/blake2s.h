@@ -1,6 +1,6 @@
 /* Unkeyed BLAKE2s with 32 bytes of output (RFC 7693), on many messages of one shape. */
 
-#include "NAME_internal.h"
+#include "NAME_order.h"
 
 #define NAME_BLAKE2S_BYTES 32
 #define NAME_BLAKE2S_LANES 8
@@ -161,8 +161,7 @@ NAME_LOCAL void NAME_blake2s_absorb(NAME_blake2s_lanes *s, unsigned features, co
     for (size_t each = 0; each < lanes; each++) {
         NAME_UNROLL
         for (size_t i = 0; i < 16; i++, in += 4) {
-            s->block[i][each] = (uint32_t)in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 |
-                                (uint32_t)in[3] << 24;
+            s->block[i][each] = (uint32_t)NAME_load_little(in, 4);
         }
     }
     (void)features;
@@ -222,11 +221,7 @@ NAME_INLINE void NAME_blake2s_some(uint8_t *out, unsigned features, const NAME_p
     for (size_t lane = 0; lane < lanes; lane++) {
         NAME_UNROLL
         for (size_t i = 0; i < 8; i++, out += 4) {
-            const uint32_t word = s.state[i][lane];
-            out[0] = (uint8_t)word;
-            out[1] = (uint8_t)(word >> 8);
-            out[2] = (uint8_t)(word >> 16);
-            out[3] = (uint8_t)(word >> 24);
+            NAME_store_little(out, s.state[i][lane], 4);
         }
     }
 }

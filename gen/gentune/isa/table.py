@@ -3,7 +3,8 @@
 On vectors, `product0` and `product1` are the carry-less products of the even lanes and of the odd
 ones, and `low` and `high` gather their words. In general registers, `product_low` and
 `product_high` are the two words of one product; or `pair_product` makes both, in memory.
-`pick_bytes` looks up each byte of its second operand among 16 of its first.
+`pick_bytes` looks up each byte of its second operand among 16 of its first. `load_strided` and
+`store_strided` keep each 128 bits of a vector a stride after the last.
 """
 
 from collections.abc import Collection
@@ -111,8 +112,31 @@ def _x86_moves(prefix: str) -> dict[str, str]:
     }
 
 
+def _x86_strided(prefix: str) -> dict[str, str]:
+    count, insert, extract = {
+        "_mm": (1, "", ""),
+        "_mm256": (2, "_mm256_inserti128_si256", "_mm256_extracti128_si256"),
+        "_mm512": (4, "_mm512_inserti32x4", "_mm512_extracti32x4_epi32"),
+    }[prefix]
+    wide = f"si{128 * count}"
+    places = [f"__m128i *)(const void *)({{0}} + {i} * {{1}})" for i in range(count)]
+    load, *others = (f"_mm_loadu_si128((const {place})" for place in places)
+    parts = ["{2}"]
+    if others:
+        load, parts = f"{prefix}_castsi128_{wide}({load})", [f"{prefix}_cast{wide}_si128({{2}})"]
+    for i, other in enumerate(others, 1):
+        load = f"{insert}({load}, {other}, {i})"
+        parts.append(f"{extract}({{2}}, {i})")
+    stores = (
+        f"_mm_storeu_si128(({place.replace('const ', '')}, {part})"
+        for place, part in zip(places, parts, strict=True)
+    )
+    return {"load_strided": load, "store_strided": f"({', '.join(stores)})"}
+
+
 def _x86_products(prefix: str, multiply: str) -> dict[str, str]:
     return {
+        **_x86_strided(prefix),
         "subtract": f"{prefix}_sub_epi64({{0}}, {{1}})",
         "product0": f"{multiply}({{0}}, {{1}}, 0x00)",
         "product1": f"{multiply}({{0}}, {{1}}, 0x11)",

@@ -18,6 +18,7 @@ K_FUNCTION k_mask k_comb_entry(k_curve_memory *m, k_slot *slot, size_t comb, siz
     const size_t last = K_COMB_TEETH - 1;
     const k_mask minus = k_mask_not(k_bit_or_zero(&slot->scalars, lowest + last * K_COMB_SPACING));
     k_mask index[K_COMB_TEETH - 1];
+    NAME_UNROLL
     for (size_t i = 0; i < last; i++) {
         index[i] = k_mask_differ(minus, k_bit_or_zero(&slot->scalars, lowest + i * K_COMB_SPACING));
     }

@@ -116,24 +116,6 @@ K_INLINE void k_gather(k_base_element *r, const uint8_t *in, size_t stride, size
     }
 }
 
-/* A block is never empty, so one lane needs no count. */
-#define K_USED(count) (K_LANES == 1 ? 1 : (count))
-
-/* Reads `count` items that are `stride` bytes apart, modulo the field's polynomial. */
-K_FUNCTION void k_base_pack(k_base_element *r, const uint8_t *in, size_t stride, size_t count,
-                            k_base_scratch *s) {
-    k_base_element x;
-    (void)s;
-    if (K_USED(count) == K_LANES) {
-        k_gather(&x, in, stride, K_LANES);
-    } else {
-        k_gather(&x, in, stride, count);
-    }
-    k_order_bits(&x);
-    k_inward(&x);
-    k_base_copy(r, &x);
-}
-
 K_INLINE void k_scatter(uint8_t *out, size_t stride, size_t count, const uint8_t *words) {
     for (size_t lane = 0; lane < count; lane++, out += stride) {
         K_EACH(i, K_WORDS) {
@@ -145,13 +127,98 @@ K_INLINE void k_scatter(uint8_t *out, size_t stride, size_t count, const uint8_t
     }
 }
 
+/* The same on a whole block. */
+#if defined(k_load_strided) && NAME_BASE_BYTES >= 16
+
+/* These move two words of each item at once. The top pair's 16 bytes overlap the next lower. */
+#define K_PAIRS ((K_WORDS + 1) / 2)
+
+K_INLINE size_t k_overlap(size_t pair) {
+    return pair + 1 == K_PAIRS ? 16 * (pair + 1) - NAME_BASE_BYTES : 0;
+}
+
+K_INLINE size_t k_pair_place(size_t pair) {
+    const size_t low = 16 * pair - k_overlap(pair);
+    return NAME_LITTLE_ENDIAN ? low : NAME_BASE_BYTES - 16 - low;
+}
+
+/* Between the items' order of a pair's bytes and ours, with zeros in place of the overlap. */
+K_INLINE k_vector k_order_pair(k_vector x, size_t pair, int is_leaving) {
+    static const uint64_t orders[2][6] = {
+        {~0ULL, ~0ULL, 0x08090a0b0c0d0e0fU, 0x0001020304050607U, ~0ULL, ~0ULL},
+        {~0ULL, ~0ULL, 0x0706050403020100U, 0x0f0e0d0c0b0a0908U, ~0ULL, ~0ULL}};
+    const size_t first =
+        NAME_LITTLE_ENDIAN && is_leaving ? 16 - k_overlap(pair) : 16 + k_overlap(pair);
+    return k_pick_bytes(x, k_two_words((const uint8_t *)orders[NAME_LITTLE_ENDIAN] + first));
+}
+
+K_INLINE void k_gather_all(k_base_element *r, const uint8_t *in, size_t stride) {
+    K_EACH(i, K_PAIRS) {
+        const uint8_t *at = in + k_pair_place(i);
+        const k_vector even = k_order_pair(k_load_strided(at, 2 * stride), i, 0);
+#if K_SPAN == 2
+        r->v[i] = even;
+#else
+        const k_vector odd = k_order_pair(k_load_strided(at + stride, 2 * stride), i, 0);
+        r->v[NAME_MIN(2 * i + 1, K_WORDS - 1)] = k_high(even, odd); /* a lone word replaces it */
+        r->v[2 * i] = k_low(even, odd);
+#endif
+    }
+}
+
+K_INLINE void k_scatter_all(uint8_t *out, size_t stride, const k_base_element *a) {
+    K_EACH(step, K_PAIRS) {
+        const size_t i = K_PAIRS - 1 - step;
+        uint8_t *at = out + k_pair_place(i);
+#if K_SPAN == 2
+        const k_vector even = k_order_pair(a->v[i], i, 1);
+#else
+        const k_vector high = a->v[NAME_MIN(2 * i + 1, K_WORDS - 1)];
+        const k_vector even = k_order_pair(k_low(a->v[2 * i], high), i, 1);
+        const k_vector odd = k_order_pair(k_high(a->v[2 * i], high), i, 1);
+        k_store_strided(at + stride, 2 * stride, odd);
+#endif
+        k_store_strided(at, 2 * stride, even);
+    }
+}
+
+#else
+
+K_INLINE void k_gather_all(k_base_element *r, const uint8_t *in, size_t stride) {
+    k_gather(r, in, stride, K_LANES);
+}
+
+K_INLINE void k_scatter_all(uint8_t *out, size_t stride, const k_base_element *a) {
+    k_scatter(out, stride, K_LANES, (const uint8_t *)a);
+}
+
+#endif
+
+/* A block is never empty, so one lane needs no count. */
+#define K_USED(count) (K_LANES == 1 ? 1 : (count))
+
+/* Reads `count` items that are `stride` bytes apart, modulo the field's polynomial. */
+K_FUNCTION void k_base_pack(k_base_element *r, const uint8_t *in, size_t stride, size_t count,
+                            k_base_scratch *s) {
+    k_base_element x;
+    (void)s;
+    if (K_USED(count) == K_LANES) {
+        k_gather_all(&x, in, stride);
+    } else {
+        k_gather(&x, in, stride, count);
+    }
+    k_order_bits(&x);
+    k_inward(&x);
+    k_base_copy(r, &x);
+}
+
 K_FUNCTION void k_base_unpack(uint8_t *out, size_t stride, size_t count, const k_base_element *a,
                               k_base_scratch *s) {
     k_canonical((k_base_element *)(void *)s->v, a);
     k_outward((k_base_element *)(void *)s->v);
     k_order_bits((k_base_element *)(void *)s->v);
     if (K_USED(count) == K_LANES) {
-        k_scatter(out, stride, K_LANES, (const uint8_t *)s->v);
+        k_scatter_all(out, stride, (const k_base_element *)(void *)s->v);
     } else {
         k_scatter(out, stride, count, (const uint8_t *)s->v);
     }

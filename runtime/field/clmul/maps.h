@@ -94,7 +94,8 @@ K_INLINE void k_map_part(k_vector *sum, const k_vector *x, size_t from, size_t t
 
 /* A linear map of a, which is reduced unless the table has rows for all its bits. It reads the
  * whole table. */
-K_FUNCTION void k_apply_map(k_base_element *r, const k_base_element *a, const uint64_t *map) {
+K_FUNCTION NAME_NOINLINE void k_apply_map(k_base_element *r, const k_base_element *a,
+                                          const uint64_t *map) {
     k_base_element sum;
     K_EACH(i, K_VECTORS) { sum.v[i] = k_zero(); }
     for (size_t from = 0; from < K_MAPPED; from++) {

@@ -23,9 +23,7 @@ typedef struct {
 } k_scalars;
 
 K_INLINE void k_scalars_pack(k_scalars *r, const uint8_t *in, size_t bytes, size_t count) {
-    for (size_t i = 0; i < K_SCALAR_WORDS; i++) {
-        r->word[i] = k_gather_word(in, bytes, bytes, count, i);
-    }
+    K_EACH(i, K_SCALAR_WORDS) { r->word[i] = k_gather_word(in, bytes, bytes, count, i); }
 }
 
 K_INLINE k_mask k_scalar_bit(const k_scalars *scalars, size_t i) {

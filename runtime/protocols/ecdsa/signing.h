@@ -21,9 +21,10 @@ NAME_LOCAL NAME_NOINLINE void NAME_prepare_nonces(NAME_context *ctx, const NAME_
 }
 
 /* Turns prepared nonces into signatures, in place: s = (e + r d) / k. */
-NAME_LOCAL NAME_NOINLINE void NAME_finish_signatures(uint8_t *sig, uint8_t *ok,
-                                                     const uint8_t *secret, const uint8_t *digest,
-                                                     size_t digest_bytes, size_t n) {
+NAME_LOCAL NAME_NOINLINE NAME_FLAT void NAME_finish_signatures(uint8_t *sig, uint8_t *ok,
+                                                               const uint8_t *secret,
+                                                               const uint8_t *digest,
+                                                               size_t digest_bytes, size_t n) {
     for (size_t i = 0; i < n; i++) {
         uint8_t *item = sig + i * NAME_SIGNATURE_BYTES;
         NAME_scalar sum;

@@ -6,11 +6,11 @@
 #include "protocols/curve/validity.h"
 
 NAME_INLINE void NAME_reverse(uint8_t *out, const uint8_t *in, size_t bytes) {
-    size_t i = 0;
-    for (; i + 8 <= bytes; i += 8) {
+    NAME_UNROLL
+    for (size_t i = 0; i + 8 <= bytes; i += 8) {
         NAME_store_big(out + i, NAME_load_little(in + bytes - 8 - i, 8), 8);
     }
-    for (; i < bytes; i++) {
+    for (size_t i = bytes / 8 * 8; i < bytes; i++) {
         out[i] = in[bytes - 1 - i];
     }
 }

@@ -2,7 +2,7 @@
 
 import ctypes
 import random
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +12,10 @@ from gentune.backends.bitsliced.leaf import Leaf
 from gentune.backends.bitsliced.recursive import RecursiveSplit
 from gentune.backends.bitsliced.splits import SPLITS
 from gentune.backends.bitsliced.strategy import Strategy
+from gentune.operations.field import FIELD_OPERATIONS
 from gentune.plan import KernelPlan
-from support.library import Context, build, junk, main_kernels, native_kernels, pack, split
+from support import library as libraries
+from support.library import Context, junk, main_kernels, native_kernels, pack, split
 
 DENSE = "0x10000000000391fa3ccb598b69"
 ON_EVERY_KERNEL = ["2,1,0", "0x11b", "0x201b", "gf2_31", "64,4,3,1,0", DENSE, "gf2_127x2"]
@@ -23,6 +25,8 @@ ON_MAIN_KERNELS = [
     *("gf2_3x2", "gf2_65x2", "gf2_131x2"),
 ]
 UNARY = {"sqr": "square", "sqrt": "sqrt", "inv": "inv"}
+OPS = [op.name for op in FIELD_OPERATIONS]  # those on long rows have their own tests
+build = partial(libraries.build, ops=OPS)
 library = cache(build)
 pytestmark = pytest.mark.xdist_group("fields")  # so that each library is built once
 
@@ -54,6 +58,21 @@ def test_every_kernel_matches_the_reference(modulus):
 @pytest.mark.parametrize("modulus", ON_MAIN_KERNELS)
 def test_awkward_moduli(modulus):
     check_field(build(modulus, main_kernels()))
+
+
+@pytest.mark.parametrize("modulus", ["gf2_131", "gf2_233"])
+def test_little_endian_items_whose_top_words_are_short(modulus):
+    kernels = [name for name in native_kernels() if name.startswith("clmul")][:3]
+    built = build(modulus, kernels, ops=["field_sqr"], order="little")
+    field, width = built.target.field, built.target.field.byte_length
+    values = samples(field, 19, 8)
+    items, squares = (
+        [x.to_bytes(width, "little") for x in each] for each in (values, map(field.square, values))
+    )
+    for context in built.contexts():
+        out = junk(20 * width)
+        context.call("field_sqr", out, pack(items, width), 19)
+        assert split(out, width) == [*squares, bytes(junk(width))], context.kernel
 
 
 @pytest.mark.full
