@@ -15,6 +15,7 @@ C_FILES = $(shell find runtime tests -name '*.[ch]')
 # For the steps of .github/workflows/headers.yml.
 export TARGET := B-233
 BUDGET := 120
+OPS :=
 ARCHITECTURES := x86-64 arm
 HOST_ARCHITECTURE = $(if $(filter arm64 aarch64,$(shell uname -m)),arm,x86-64)
 ARCHITECTURE = $(HOST_ARCHITECTURE)
@@ -68,7 +69,8 @@ valgrind: $(VALGRIND)
 
 # Another architecture than this machine's cannot be timed, so its plan is estimated.
 plan: .venv/has-package $(COMPILER)
-	$(BIN)/gen-tune tune "$$TARGET" --isa $(ARCHITECTURE) -o $(BUILD)/tuned/$(ARCHITECTURE) \
+	$(BIN)/gen-tune tune "$$TARGET" --isa $(ARCHITECTURE) $(OPS:%=--ops %) \
+		-o $(BUILD)/tuned/$(ARCHITECTURE) \
 		$(if $(filter $(HOST_ARCHITECTURE),$(ARCHITECTURE)),--budget $(BUDGET),--estimate)
 
 merged-plan: .venv/has-package

@@ -45,7 +45,9 @@ def test_python_names():
 @pytest.mark.xdist_group("api")
 @pytest.mark.parametrize("target", ["0x11b", "B-163", "gls254", "bk_p61"])
 def test_python_methods(target, quick_loads):
-    assert set(RELEASED["python"]["methods"][target]) <= set(dir(gentune.load(target)))
+    kernel = "clmul-portable" if target == "gls254" else None  # other tests share the rest
+    loaded = gentune.load(target, kernel=kernel)
+    assert set(RELEASED["python"]["methods"][target]) <= set(dir(loaded))
 
 
 @pytest.mark.parametrize("target", RELEASED["kernels"])

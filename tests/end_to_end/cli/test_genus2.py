@@ -116,7 +116,7 @@ def test_every_models_method_can_be_named(tmp_path):
 
 
 def test_a_comparison_forces_a_method_only_where_it_applies(tmp_path):
-    options = "--isa=portable", "--ops=point_mul", "--seconds=0.1", "-o", tmp_path
+    options = "--isa=portable", "--ops=point_mul", "--seconds=0.1", "--cc=clang -O0", "-o", tmp_path
     done = gen_tune("compare", "bk_p61", "K-163", "--method=tau", "--backend=clmul,prime", *options)
     assert "tau does not apply to 'bk_p61'" in done.stderr
     assert "glv8" in done.stdout and "tau" in done.stdout

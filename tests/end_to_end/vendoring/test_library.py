@@ -26,7 +26,7 @@ from support.vendoring import (
 MAY_CALL = {"memcpy", "memset", "getauxval"}
 # A distribution's compiler may add these calls by default; they are not the code's own.
 UNHARDENED = ("-fno-stack-protector", "-U_FORTIFY_SOURCE")
-SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+SANITIZERS = ("-Og", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
 @pytest.mark.parametrize(
