@@ -17,6 +17,7 @@ _CELL = re.compile(r"\S+(?: \S+)*")  # columns are two spaces apart, or more
 Row = dict[str, str]
 B_CURVES = ("B-163", "B-233", "curve2251", "B-283", "B-409", "B-571")
 K_CURVES = ("K-163", "K-233", "K-283", "K-409", "K-571")
+CPUS = {"zen3 (AMD EPYC)": "Zen 3", "x86_64_v4 (AMD EPYC)": "Zen 4"}
 TITLES = {
     **{"public_key": "Public key", "ecdsa_sign": "Signing"},
     **{"ecdh": "ECDH", "ecdsa_verify": "Verification"},
@@ -39,6 +40,12 @@ def recorded(file: str) -> list[Row]:
             row = {h[0]: c[0] for h, c in pairs if h.start() < c.end() and c.start() < h.end()}
             rows.append({"target": target} | row)
     return rows
+
+
+def cpu(file: str) -> str:
+    text = (ROOT / "results" / f"{file}.txt").read_text("utf-8")
+    name: str = re.findall(r" on (\S+ \(.*?\))", text)[0]
+    return CPUS.get(name, name)
 
 
 def canonical(name: str) -> str:
@@ -111,7 +118,8 @@ def headline() -> Iterator[tuple[str, str]]:
     title = "B-233 signing in an unmodified program, with a new EVP context each time"
     rows[title] = [versions["OpenSSL"], signing, ""]
     headings = ("Against", "One item", "Batch of 512")
-    yield "headline", table("On one Zen 4 core with AVX2, and plans tuned on Zen 3", headings, rows)
+    corner = f"On one {cpu('curves')} core with AVX2, and plans tuned on Zen 3"
+    yield "headline", table(corner, headings, rows)
 
     cases = [("curves", "B-233"), ("koblitz", "K-233")]
     columns = [(file, curve, op) for file, curve in cases for op in ("public_key", "ecdh")]
@@ -245,7 +253,7 @@ def on_rows() -> Iterator[tuple[str, str]]:
     rows = {work: [x[0], x[-1]] for work, x in rows.items() if "0.1.0" not in x[0]}
     yield (
         "headline-fields",
-        table("In constant time, on one Zen 4 core", ("Against", "Speed"), rows),
+        table(f"In constant time, on one {cpu('rows')} core", ("Against", "Speed"), rows),
     )
 
     rows = {
