@@ -17,7 +17,7 @@ _CELL = re.compile(r"\S+(?: \S+)*")  # columns are two spaces apart, or more
 Row = dict[str, str]
 B_CURVES = ("B-163", "B-233", "curve2251", "B-283", "B-409", "B-571")
 K_CURVES = ("K-163", "K-233", "K-283", "K-409", "K-571")
-CPUS = {"zen3 (AMD EPYC)": "Zen 3", "x86_64_v4 (AMD EPYC)": "Zen 4"}
+CPUS = {"zen3": "Zen 3", "x86_64_v4": "Zen 4"}
 TITLES = {
     **{"public_key": "Public key", "ecdsa_sign": "Signing"},
     **{"ecdh": "ECDH", "ecdsa_verify": "Verification"},
@@ -44,7 +44,7 @@ def recorded(file: str) -> list[Row]:
 
 def cpu(file: str) -> str:
     text = (ROOT / "results" / f"{file}.txt").read_text("utf-8")
-    name: str = re.findall(r" on (\S+ \(.*?\))", text)[0]
+    name: str = re.findall(r"(\S+)(?: \(.*?\))?(?:,| with) [^,\n]*(?:clang|gcc)", text)[0]
     return CPUS.get(name, name)
 
 
@@ -97,6 +97,14 @@ def table(corner: str, headings: Iterable[str], rows: Mapping[str, Iterable[str]
     lines = [[corner, *headings], *([label, *cells] for label, cells in rows.items())]
     head, *body = (f"| {' | '.join(cells)} |" for cells in lines)
     return "\n".join([head, "|---|" + "---:|" * (len(lines[0]) - 1), *body])
+
+
+def machines() -> Iterator[tuple[str, str]]:
+    timed: dict[str, list[str]] = {}
+    for file in sorted((ROOT / "results").glob("*.txt")):
+        if file.stem != "small":  # simulated
+            timed.setdefault(cpu(file.stem), []).append(f"`{file.name}`")
+    yield "cpus", "\n".join(f"- {name}: {', '.join(files)}" for name, files in timed.items())
 
 
 def headline() -> Iterator[tuple[str, str]]:
@@ -350,6 +358,7 @@ def _capital(text: str) -> str:
 @cache
 def blocks() -> dict[str, str]:
     sections = (
+        machines,
         headline,
         binary_curves,
         other_curves,
