@@ -57,14 +57,15 @@ def on_core(label: str) -> list[Any]:
 
 
 def on_m4(options: str) -> list[Any]:
-    ops = GROUP[:2] if options in GROUP_BUNDLES else ("keygen", *CURVE)
+    shown = GROUP[:2] if options in GROUP_BUNDLES else CURVE
+    ops = shown if options in GROUP_BUNDLES else ("keygen", *shown)
     with TemporaryDirectory() as home:
         gen_tune("emit", *options.split(), "--ops", ",".join(ops), "-o", home)
         cc = f"clang -Os {CORES['cortex-m4'].flags}"
         sizes = json.loads(gen_tune("size", home, "--cc", cc, "--json"))
         found = counts(Path(home), "cortex-m4", "clang -Os")
     memory = (sizes[key] for key in ("flash", "context", "stack"))
-    return [options, *memory, *(found[op] for op in ops if op in found)]
+    return [options, *memory, *(found[op] for op in shown)]
 
 
 def lines(headings: Iterable[str], rows: Iterable[list[Any]]) -> Iterator[str]:
