@@ -25,6 +25,7 @@ from gentune.reference.target import Target
 FORMAT = "gen-tune plan"
 VERSION = 2
 _LATER_KERNELS = ("clmul-neon-one", "clmul-thumb2", "clmul-words32", "shuffle")  # than version 1
+_LATER_CHOICES = {"order": "interleaved", "lazy": "results"}
 _MOST_BYTES = 64_000_000  # which the most formulas fit, with the widest constants
 _REMAKE = "Restore the plan, or make a new one with `gen-tune tune`."
 
@@ -92,7 +93,9 @@ def plan_text(plan: Plan) -> str:
 def _is_newer(target: Target, name: str, entry: KernelPlan) -> bool:
     if entry.inline is not None or entry.variants or entry.is_simulated:
         return True
-    if name.startswith(_LATER_KERNELS) or entry.choices.get("order") == "interleaved":
+    if name.startswith(_LATER_KERNELS):
+        return True
+    if any(entry.choices.get(key) == value for key, value in _LATER_CHOICES.items()):
         return True
     if "strategy" not in entry.choices:
         return False
