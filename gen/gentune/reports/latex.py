@@ -9,8 +9,6 @@ from gentune.reports.sheets import NOISY_KEY, Sheet, latex, shortened
 
 _MOST_ROWS = 36
 _LONGEST_CELL = 26
-# With the letters that a line of 345 points holds, which is the narrowest of LaTeX's own classes.
-_SIZES = {"small": 80, "footnotesize": 87, "scriptsize": 97, "tiny": 10_000}
 
 
 class Table(NamedTuple):
@@ -31,11 +29,4 @@ def for_paper(caption: str, sheet: Sheet, notes: Mapping[str, str]) -> Iterator[
 
 
 def latex_tables(tables: Iterable[Table]) -> str:
-    sized = [(*table, _size(table.sheet)) for table in tables]
-    return render("reports/tables.tex.j2", tables=sized, latex=latex)
-
-
-def _size(sheet: Sheet) -> str:
-    columns = zip(sheet.headings, *sheet.cells, strict=True)
-    letters = sum(max(map(len, column)) + 1.3 for column in columns)
-    return next(name for name, most in _SIZES.items() if letters <= most)
+    return render("reports/tables.tex.j2", tables=tables, latex=latex)
