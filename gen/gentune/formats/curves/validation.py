@@ -108,9 +108,11 @@ def _derived_generator(curve: Curve, cofactor: int | None) -> tuple[int, int]:
 
 def _points(curve: Curve) -> Iterator[tuple[int, int]]:
     """One for each x that has any, but for 0."""
-    return filter(
-        None, map(curve.lift, map(curve.field.element, range(1, 1 << curve.field.degree)))
-    )
+    field = curve.field
+    # In a tower the base field has trace 0, so on a GLS curve none of it is the x of a point.
+    is_twist = field != field.base and not field.halves(curve.b)[1] and field.trace(curve.a)
+    numbers = range(1 << field.base.degree if is_twist else 1, 1 << field.degree)
+    return filter(None, map(curve.lift, map(field.element, numbers)))
 
 
 def hasse_interval(field: Field) -> tuple[int, int]:

@@ -134,5 +134,12 @@ def test_a_generator_is_derived_where_the_orders_square_divides_the_count():
     assert derived
 
 
+def test_a_gls_curve_gets_a_generator_though_no_x_of_the_base_field_has_a_point():
+    record = target_to_record(find("gls254"))
+    curve = read({key: record[key] for key in ("modulus", "tower", "a", "b", "order")}).curve
+    assert curve.contains(curve.generator)
+    assert curve.multiply(curve.order, curve.generator) is None
+
+
 def test_the_named_bbe251_knows_its_edwards_form():
     assert load_target("BBE251").edwards == read(BBE251 | ORDER).edwards
