@@ -176,6 +176,12 @@ NAME_LOCAL void NAME_scalar_from_field(NAME_scalar *r, const uint8_t *in) {
 #endif
 }
 
+/* The index stays in bounds on both sides of the test, or compilers would warn. */
+NAME_INLINE NAME_limb NAME_limb_or_zero(const NAME_scalar *a, size_t i) {
+    const size_t at = i < NAME_LIMBS ? i : 0;
+    return at == i ? a->limb[at] : 0;
+}
+
 /* The leftmost bits of a string, as many as the order has: ECDSA's view of a digest. */
 NAME_LOCAL void NAME_scalar_from_bits(NAME_scalar *r, const uint8_t *in, size_t bytes) {
     const unsigned excess = 8 * NAME_SCALAR_BYTES - NAME_ORDER_BITS;
@@ -186,7 +192,7 @@ NAME_LOCAL void NAME_scalar_from_bits(NAME_scalar *r, const uint8_t *in, size_t 
     NAME_scalar_read(r, in, NAME_SCALAR_BYTES);
     NAME_UNROLL
     for (size_t i = 0; i < NAME_LIMBS; i++) {
-        const NAME_limb above = i + 1 < NAME_LIMBS ? r->limb[(i + 1) % NAME_LIMBS] : 0;
+        const NAME_limb above = NAME_limb_or_zero(r, i + 1);
         r->limb[i] = r->limb[i] >> excess | above << 1 << (NAME_LIMB_BITS - 1 - excess);
     }
 }

@@ -11,7 +11,7 @@ K_FUNCTION void k_tau_recode_half(uint8_t *digits, const uint8_t *scalar) {
     NAME_scalar k;
     NAME_scalar_load(&k, scalar);
     for (size_t i = 0; i < NAME_LIMBS; i++) {
-        const NAME_limb above = i + 1 < NAME_LIMBS ? k.limb[(i + 1) % NAME_LIMBS] : 0;
+        const NAME_limb above = NAME_limb_or_zero(&k, i + 1);
         k.limb[i] = k.limb[i] >> 1 | above << (NAME_LIMB_BITS - 1);
     }
     k_tau_recode(digits, &k, &k_tau_for_any);

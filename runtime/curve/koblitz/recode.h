@@ -9,6 +9,11 @@
 #define K_TAU_LIMBS (K_TAU_BITS / NAME_LIMB_BITS)
 #define K_TAU_FRACTION (K_TAU_SHIFT / NAME_LIMB_BITS) /* the limbs below a quotient's point */
 #define K_TAU_SPARE_BITS 9 /* of a limb, into which a step's products can grow */
+
+/* For initialisers, so that no build divides at run time. */
+#define K_CEILING(x, y) (((x) + (y)-1) / (y))
+#define K_TAU_RUNS(length, squarings)                                                              \
+    K_CEILING(length, (NAME_LIMB_BITS - K_TAU_SPARE_BITS) / (squarings))
 #define K_TAU_ALPHA_LIMBS (256 / sizeof(NAME_limb))
 
 typedef struct {
@@ -18,6 +23,8 @@ typedef struct {
 typedef struct {
     size_t squarings;
     size_t length;
+    size_t runs;       /* of digits that are peeled together */
+    size_t run;        /* the digits of each */
     int root;          /* what tau is congruent to */
     int step[2][2];    /* divides by tau^(w - 1) and multiplies by 2^squarings */
     size_t alpha_bits; /* of each entry of `alphas`, which has half its range added */
@@ -59,7 +66,7 @@ K_INLINE void k_tau_reduce(k_tau_number *r, const NAME_scalar *k, const k_tau_re
                           K_TAU_FRACTION + K_TAU_LIMBS);
         for (size_t i = 0; i < K_TAU_LIMBS; i++) {
             quotient.part[p][i] = product[K_TAU_FRACTION + i];
-            r->part[p][i] = p || i >= NAME_LIMBS ? 0 : k->limb[i % NAME_LIMBS];
+            r->part[p][i] = p ? 0 : NAME_limb_or_zero(k, i);
         }
     }
     quotient.part[0][0] = (quotient.part[0][0] | 1) ^ odd;
@@ -151,18 +158,15 @@ K_INLINE NAME_limb k_tau_peel_run(k_tau_number *r, size_t run, const k_tau_recod
 }
 
 K_INLINE void k_tau_recode(uint8_t *digits, const NAME_scalar *k, const k_tau_recoding *c) {
-    const size_t most = (NAME_LIMB_BITS - K_TAU_SPARE_BITS) / c->squarings;
-    const size_t runs = (c->length + most - 1) / most;
-    const size_t run = (c->length + runs - 1) / runs;
     const size_t last = c->length * c->squarings - 1;
     uint64_t pending = 0;
     size_t filled = 0;
     size_t left = K_DIGIT_BYTES;
     k_tau_number r;
     k_tau_reduce(&r, k, c);
-    for (size_t i = 0; i < runs; i++) {
-        pending |= (uint64_t)k_tau_peel_run(&r, run, c) << filled;
-        for (filled += run * c->squarings; filled >= 8 && left; filled -= 8, pending >>= 8) {
+    for (size_t i = 0; i < c->runs; i++) {
+        pending |= (uint64_t)k_tau_peel_run(&r, c->run, c) << filled;
+        for (filled += c->run * c->squarings; filled >= 8 && left; filled -= 8, pending >>= 8) {
             digits[--left] = (uint8_t)pending;
         }
     }

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from fnmatch import fnmatch
 
 import pytest
 
@@ -153,12 +154,28 @@ def test_cycles_follow_the_manual(tmp_path):
     assert trace.stack_bytes == 8
 
 
-def test_size_agrees_with_a_link_and_names_only_documented_symbols(tmp_path):
+@pytest.mark.parametrize(
+    "cc",
+    [
+        M4,
+        "clang -Oz --target=thumbv6m-none-eabi",
+        "clang -Oz --target=riscv32-none-elf -march=rv32i",
+        "arm-linux-gnueabihf-gcc -Os -mcpu=cortex-m0 -mthumb -mfloat-abi=soft -ffreestanding",
+    ],
+)
+def test_the_manual_names_every_symbol_that_a_link_needs(cc):
+    need(cc.split()[0])
+    folder = bundle("K-163", *FIRMWARE, "--method=tau")
+    sizes = json.loads(gen_tune("size", folder, "--cc", cc, "--json").stdout)
+    named = re.findall(r"`(\w+\*?)`", (ROOT / "docs" / "microcontrollers.md").read_text())
+    unnamed = [x for x in sizes["needs"] if not any(fnmatch(x.rstrip("48"), y) for y in named)]
+    assert sizes["needs"] and unnamed == []
+
+
+def test_size_agrees_with_a_link(tmp_path):
     folder = bundle("K-163", *FIRMWARE)
     sizes = json.loads(gen_tune("size", folder, "--cc", M4, "--json").stdout)
     assert sizes["flash"] < 20_000 and sizes["context"] + sizes["stack"] < 4_000
-    page = (ROOT / "docs" / "microcontrollers.md").read_text()
-    assert sizes["needs"] and all(f"`{name.rstrip('48')}`" in page for name in sizes["needs"])
 
     from elftools.elf.elffile import ELFFile
 

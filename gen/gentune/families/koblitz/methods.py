@@ -202,9 +202,13 @@ def _recoding(name: str, koblitz: Koblitz, modulus: Modulus, digits: Digits) -> 
     width = 4 if max(map(max, parts)) < 8 else 8
     alphas = [sum(x + 2 ** (width - 1) << width * u for u, x in enumerate(xs)) for xs in parts]
     columns = ring.matrix(modulus.value)
+    length = expansion_length(digits, modulus.most_norm)
+    runs = f"K_TAU_RUNS({length}, {digits.squarings})"
     fields = (
         digits.squarings,
-        expansion_length(digits, modulus.most_norm),
+        length,
+        runs,
+        f"K_CEILING({length}, {runs})",
         digits.root,
         braces(map(braces, ring.matrix(digits.inverse_step))),
         width,
