@@ -29,7 +29,7 @@ typedef struct {
     unsigned log_lanes;
     size_t block_bytes;
     size_t memory_bytes;
-    size_t spill_bytes; /* of stack, in which a routine on the field may leave values */
+    uint32_t spill_bytes; /* of stack, in which a routine on the field may leave values */
     NAME_routine *routines[NAME_ROUTINE_COUNT];
 } NAME_kernel_table;
 
@@ -43,6 +43,7 @@ typedef struct {
     const NAME_kernel_table *table;
     int by_default; /* 0 if it suits this platform only when it is named, or has no rival */
 #if !NAME_PROFILE_SMALL
+    uint32_t wipe_bytes; /* of stack, in which any function may leave values on this kernel */
     NAME_cost costs[NAME_ROUTINE_COUNT];
 #endif
 } NAME_kernel_entry;

@@ -12,13 +12,15 @@ typedef struct {
     size_t bulk_count;
     NAME_routine *bulk;
     NAME_routine *tail;
-    size_t spill_bytes; /* of stack, in which their field routines may leave values */
+    uint32_t spill_bytes; /* the greater of the two kernels' */
+    uint32_t wipe_bytes;
 } NAME_route;
 
 struct NAME_context {
     const NAME_kernel_entry *usable[NAME_KERNEL_COUNT + 1]; /* best for blocks first, then NULL */
 #if !NAME_PROFILE_SMALL
     NAME_route routes[NAME_ROUTINE_COUNT]; /* of each routine's latest call */
+    size_t dirty_bytes; /* the most wipe_bytes of any route since the last wipe */
 #endif
     void *memory;
     size_t memory_bytes;

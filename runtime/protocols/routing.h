@@ -23,10 +23,14 @@ static NAME_NOINLINE void NAME_find_route(NAME_context *ctx, int routine, size_t
                                     NAME_cycles(*tail, routine, n - count) +
                                     (count < n ? NAME_SECOND_CALL_CYCLES : 0);
             if (count > 0 && cycles < least) {
+                const NAME_kernel_entry *last = count < n ? *tail : *bulk;
                 const NAME_route route = {
-                    n, count, (*bulk)->table->routines[routine], (*tail)->table->routines[routine],
-                    NAME_MAX((*bulk)->table->spill_bytes,
-                             (count < n ? *tail : *bulk)->table->spill_bytes)};
+                    n,
+                    count,
+                    (*bulk)->table->routines[routine],
+                    last->table->routines[routine],
+                    NAME_MAX((*bulk)->table->spill_bytes, last->table->spill_bytes),
+                    NAME_MAX((*bulk)->wipe_bytes, last->wipe_bytes)};
                 ctx->routes[routine] = route;
                 least = cycles;
             }
@@ -39,6 +43,13 @@ NAME_INLINE size_t NAME_spilled(const NAME_context *ctx, int routine) {
     return ctx->routes[routine].spill_bytes;
 }
 
+/* How deep to wipe after any function, by the kernels that ran. Wide ones spill far more. */
+NAME_INLINE size_t NAME_take_dirty_bytes(NAME_context *ctx) {
+    const size_t bytes = NAME_MAX(ctx->dirty_bytes, NAME_LEAST_WIPE_BYTES);
+    ctx->dirty_bytes = 0;
+    return bytes;
+}
+
 /* Runs a routine on n items, by the cheapest route. */
 NAME_INLINE void NAME_run(NAME_context *ctx, int routine, const NAME_job *job, size_t n) {
     const NAME_route *route = &ctx->routes[routine];
@@ -48,6 +59,7 @@ NAME_INLINE void NAME_run(NAME_context *ctx, int routine, const NAME_job *job, s
     if (route->n != n) {
         NAME_find_route(ctx, routine, n);
     }
+    ctx->dirty_bytes = NAME_MAX(ctx->dirty_bytes, route->wipe_bytes);
     route->bulk(ctx->memory, job, 0, route->bulk_count);
     if (route->bulk_count < n) {
         route->tail(ctx->memory, job, route->bulk_count, n - route->bulk_count);

@@ -6,7 +6,9 @@
 /* A body has a frame of its own, where the wipe reaches whatever the compiler spills. */
 #define NAME_BODY NAME_LOCAL NAME_NOINLINE void
 
-NAME_INLINE void NAME_wipe_stack(void) { NAME_wipe_stack_top(NAME_STACK_WIPE_BYTES); }
+NAME_INLINE void NAME_wipe_stack(NAME_context *ctx) {
+    NAME_wipe_stack_top(NAME_take_dirty_bytes(ctx));
+}
 
 /* For a body that runs only this routine, and holds no scalar. */
 NAME_INLINE void NAME_wipe_stack_after(const NAME_context *ctx, int routine) {

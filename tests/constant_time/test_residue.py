@@ -9,8 +9,6 @@ from gentune.families.registry import select_operations
 from gentune.formats.curves.target import load_target
 from support.constant_time import EVEN, RESIDUE, bundle_of
 from support.library import main_kernels, native_kernels
-from support.paths import CURVE_FILES
-from support.tools import need, run
 from support.vendoring import compile_library, output_of
 
 
@@ -64,19 +62,6 @@ def test_the_largest_tau_adic_tables_leave_no_masks(tmp_path, compiler, target, 
     ops = ["point_mul", "point_mul_unchecked"]
     found = residues(bundle_of(tmp_path, target, kernels, method, ops), compiler)
     assert found and not any(map(any, found.values())), found
-
-
-@pytest.mark.parametrize("method", ["xs-2dt4", pytest.param("xs-2dt3", marks=pytest.mark.full)])
-def test_the_largest_gls_tables_keep_within_the_wipe_on_avx512(tmp_path, method):
-    """By the sizes of the frames, since few machines could run it."""
-    small = CURVE_FILES / "gls53.toml"
-    bundle = bundle_of(tmp_path, small, ["clmul-avx512"], method, ["point_mul"])
-    flags = "--target=x86_64-linux-gnu", "-O2", "-fstack-usage"
-    run(need("clang"), *flags, "-c", "t_clmul_avx512.c", cwd=bundle)
-    rows = (bundle / "t_clmul_avx512.su").read_text().splitlines()
-    frames = sorted(int(row.split()[1]) for row in rows)
-    wipe = re.search(r"WIPE_BYTES \( \\\s+(\d+)\)", (bundle / "t.h").read_text())
-    assert sum(frames[-3:]) < int(wipe[1])
 
 
 def test_a_missing_wipe_is_seen(tmp_path):

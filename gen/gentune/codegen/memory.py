@@ -21,7 +21,9 @@ class Memory(NamedTuple):
 
     header_bytes: int
     context: Bounds
-    wipe: Bounds  # how deep optimised code leaves values on the stack
+    depths: Mapping[str, int]  # by kernel: how deep optimised code leaves secrets on the stack
+    wipe: Bounds  # the most of those
+    stack: Bounds  # with variable-time routines, which hold their tables there
 
 
 def memory_of(
@@ -36,18 +38,22 @@ def memory_of(
     if plan.is_small:  # pointers to the kernels that can be built together, and three more words
         header = 64 * -(-(4 + sum(bool(x.kernel.isa.features) for x in sources)) // 8)
     context = [(63 + header + x.memory_bytes, conditions[x.kernel.name]) for x in sources]
-    wipe = [(_depth(plan, x, reached), conditions[x.kernel.name]) for x in sources]
-    return Memory(header, _bounds(context), _bounds(wipe))
+    depths = {x.kernel.name: _depth(plan, x, reached) for x in sources}
+    wipe = [(depth, conditions[name]) for name, depth in depths.items()]
+    stack = [(depths[x.kernel.name] + x.vartime_bytes, conditions[x.kernel.name]) for x in sources]
+    return Memory(header, _bounds(context), depths, _bounds(wipe), _bounds(stack))
 
 
 def _depth(plan: Plan, source: KernelSource, reached: Collection[str]) -> int:
     """Fitted to gcc and clang at -O1 to -O3 and -Os, with a margin. Where arithmetic is inlined,
-    spills grow with the words of an element and with the widest vector."""
+    spills grow with the words of an element and with the widest vector, and most where whole
+    formulas are. tests/constant_time/test_frames.py holds this against the compilers' frames."""
     isa, target = source.kernel.isa, plan.target
     words = -(-target.field.degree // 64)
     if not plan.is_small or not source.calls_arithmetic:
         vector = isa.bits // 8 * (2 if isa.two_way_vector else 1)
-        return 3072 + 16 * words * max(16, vector) + source.array_bytes
+        spills = max(16 * words * max(16, vector), 44 * source.inlined_element_bytes)
+        return 3072 + spills + source.array_bytes
     kernel = 640 + source.array_bytes + 96 * words * (isa.bits > 64)
     protocols = (depth + 144 * words for name, depth in _FRAMES.items() if name in reached)
     wider = (512 + 32 * words) * (isa.word_bits == 64)

@@ -46,6 +46,8 @@ class KernelSource:
     inverting: Collection[str] = ()  # the routines that take such inversions
     array_bytes: int = 0  # that a product keeps on the stack
     calls_arithmetic: bool = False  # in every formula, which then spills next to nothing
+    inlined_element_bytes: int = 0  # if a curve's formulas keep their elements on the stack
+    vartime_bytes: int = 0  # of the arrays that variable-time routines keep there
 
 
 class Family(ABC):

@@ -94,7 +94,13 @@ class Weierstrass(Family):
     @cached_property
     def operations(self) -> list[Operation]:
         own = (formula_operation(each) for each in self.target.formulas if not each.is_variant)
-        return [*super().operations, *own]
+        built_in = super().operations
+        if self.target.curve and not traces_decide(self.target.curve):  # the test multiplies
+            built_in = [
+                replace(op, is_shallow=False) if op.routines == ("in_subgroup",) else op
+                for op in built_in
+            ]
+        return [*built_in, *own]
 
     def scalars(self) -> dict[str, int]:
         """Constants modulo the order, beyond those that every curve has."""

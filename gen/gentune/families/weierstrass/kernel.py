@@ -9,6 +9,7 @@ from gentune.backends.kernels import Kernel
 from gentune.backends.representation import Representation, representation
 from gentune.backends.tower import field_code
 from gentune.families.family import KernelSource
+from gentune.families.weierstrass import naf
 from gentune.families.weierstrass.bulk import bulk_layout
 from gentune.families.weierstrass.comb import comb_start
 from gentune.families.weierstrass.multipliers import GENERATOR_METHOD, POINT_METHOD, PointTables
@@ -24,7 +25,7 @@ from gentune.tracing.formula import Formula
 
 _GROUP_BYTES = 8192  # for each of the arrays that hold a group of blocks
 _LARGEST_GROUP = 64
-_MOST_STACK_BYTES = 1536  # for a formula's temporaries; the stack's wipe allows for twice that
+_MOST_STACK_BYTES = 1536  # for a formula's temporaries
 _MOST_LANES = 8  # of a kernel that inlines
 _LARGEST_SHORT_DEGREE = 128  # up to which calls show even in an inversion
 _LARGEST_FLAT_DEGREE = 320  # above it, gcc is quicker with calls
@@ -147,7 +148,8 @@ def kernel_source(
     memory += -memory % 64
     sizes["K_MEMORY_BYTES"] = memory, "of the context, which every routine must fit"
 
-    temporary_bytes = built_in * code.element_bytes
+    is_flat = inline != () and inlines(kernel) and field.degree <= _LARGEST_FLAT_DEGREE
+    has_locals = has_points and inline != () and built_in * code.element_bytes <= _MOST_STACK_BYTES
     description = backend.describe(field, choices)
     values = dict(  # noqa: C408
         kernel=kernel,
@@ -158,13 +160,12 @@ def kernel_source(
         scheme=scheme if has_points else None,
         sizes=sizes,
         outlined=inline == (),
-        flat=inline != () and inlines(kernel) and field.degree <= _LARGEST_FLAT_DEGREE,
-        locals_on_stack=has_points and inline != () and temporary_bytes <= _MOST_STACK_BYTES,
+        flat=is_flat,
+        locals_on_stack=has_locals,
         is_tower=field != field.base,
         routines=fragments,
         own=own,
-        array_bytes=code.array_bytes,
-        spill_bytes=0 if target.curve else code.spill_bytes,
+        spill_bytes=_spill_bytes(target, code),
     )
     fixed = f"{scheme.comb.method}{scheme.comb.teeth}" if scheme.comb else str(LADDER)
     names = {FIXED: fixed, VARIABLE: str(scheme.variable)}
@@ -176,7 +177,16 @@ def kernel_source(
     return KernelSource(
         *(kernel, names, description, template, values, symbols, tables),
         *(group, memory, inverting, arrays, is_small and kernel.lanes == 1),
+        inlined_element_bytes=code.element_bytes * ((is_flat and has_points) or has_locals),
+        vartime_bytes=naf.stack_bytes(sizes, code.element_bytes),
     )
+
+
+def _spill_bytes(target: Target, code: FieldCode) -> int:
+    """How deep a routine on the field leaves values. Past 8 words, one product spills too."""
+    beyond = max(0, -(-target.field.degree // 64) - 8)
+    usual = 384 + 20 * code.element_bytes + 320 * beyond
+    return (usual if target.curve else code.spill_bytes or usual) + code.array_bytes
 
 
 def _needs_of_own(routine: Needs) -> list[str]:

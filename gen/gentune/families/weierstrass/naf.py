@@ -40,6 +40,14 @@ class Forms(NamedTuple):
         return Multiplier([choice("chosen/naf", self.fragment)], 0, 0, sizes, tables=[table])
 
 
+def stack_bytes(sizes: Sizes, element_bytes: int) -> int:
+    """Of the digits of two scalars and the multiples of a point, in a kernel with these sizes."""
+    if "K_NAF_PARTS" not in sizes:
+        return 0
+    parts, digits, multiples = (sizes[f"K_NAF_{x}"][0] for x in ("PARTS", "DIGITS", "MULTIPLES"))
+    return parts * 4 * (digits + multiples * element_bytes)
+
+
 def whole_forms(curve: Curve) -> Forms:
     digits = curve.order.bit_length() + 1
     return Forms("curve/weierstrass/whole_naf.h", 1, digits, _of_generator)
