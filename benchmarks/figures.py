@@ -104,7 +104,8 @@ def machines() -> Iterator[tuple[str, str]]:
     for file in sorted((ROOT / "results").glob("*.txt")):
         if file.stem != "small":  # simulated
             timed.setdefault(cpu(file.stem), []).append(f"`{file.name}`")
-    yield "cpus", "\n".join(f"- {name}: {', '.join(files)}" for name, files in timed.items())
+    lines = [f"- {name}: {', '.join(files)}" for name, files in timed.items()]
+    yield "cpus", "\n".join(lines) if lines[1:] else f"All were timed on a {next(iter(timed))}."
 
 
 def headline() -> Iterator[tuple[str, str]]:
@@ -126,7 +127,7 @@ def headline() -> Iterator[tuple[str, str]]:
     title = "B-233 signing in an unmodified program, with a new EVP context each time"
     rows[title] = [versions["OpenSSL"], signing, ""]
     headings = ("Against", "One item", "Batch of 512")
-    corner = f"On one {cpu('curves')} core with AVX2, and plans tuned on Zen 3"
+    corner = f"On one {cpu('curves')} core with AVX2, and the shipped plans"
     yield "headline", table(corner, headings, rows)
 
     cases = [("curves", "B-233"), ("koblitz", "K-233")]
