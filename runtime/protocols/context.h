@@ -20,7 +20,7 @@ struct NAME_context {
     const NAME_kernel_entry *usable[NAME_KERNEL_COUNT + 1]; /* best for blocks first, then NULL */
 #if !NAME_PROFILE_SMALL
     NAME_route routes[NAME_ROUTINE_COUNT]; /* of each routine's latest call */
-    size_t dirty_bytes; /* the most wipe_bytes of any route since the last wipe */
+    size_t dirty_bytes; /* the most wipe_bytes of any route since NAME_wipe_stack */
 #endif
     void *memory;
     size_t memory_bytes;

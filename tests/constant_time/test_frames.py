@@ -15,17 +15,14 @@ ARM = ("aarch64-linux-gnu-gcc", "clang --target=aarch64-linux-gnu")
 AROUND_BYTES = 640  # what NAME_STACK_BYTES adds to the depth of its kernel
 
 
-def number(pattern, path):
-    return int(re.search(pattern, path.read_text())[1])
-
-
 def excesses(bundle, kernel, cc):
     """The functions that may go deeper than they promise, with both depths."""
     source = bundle / f"t_{kernel.replace('-', '_')}.c"
     routines = depths(source, cc)
     secret = max(depth for name, depth in routines.items() if "vartime" not in name)
-    wipe = number(r"WIPE_BYTES \( \\\s+(\d+)\)", bundle / "t.h")
-    stack = re.search(r"T_STACK_BYTES \(\( \\\s+(\d+)\)", (bundle / "t.h").read_text())
+    header = (bundle / "t.h").read_text()
+    wipe = int(re.search(r"WIPE_BYTES \( \\\s+(\d+)\)", header)[1])
+    stack = re.search(r"T_STACK_BYTES \(\( \\\s+(\d+)\)", header)
     spill = re.search(r"T_MIN\((\d+), T_STACK_WIPE_BYTES\)", source.read_text())
     spill = min(wipe, int(spill[1])) if spill else wipe
 
@@ -48,6 +45,7 @@ def excesses(bundle, kernel, cc):
     [
         ("K-233", "clmul-avx2", None, ["point_mul_unchecked"]),
         (CURVE_FILES / "gls53.toml", "clmul-avx512", "xs-2dt4", ["point_mul"]),
+        (CURVE_FILES / "gls53.toml", "clmul-avx512", "xs-2dt3", ["point_mul"]),
         (ODD, "clmul-avx2", None, ["point_validate"]),
         ("B-409", "clmul-pclmul-one", None, ["ecdsa_verify_vartime"]),
     ],

@@ -174,13 +174,15 @@ def kernel_source(
     arrays = max(code.array_bytes, usage.bulk * code.bulk.stack_bytes)
     every_part = (part for x in users.values() for stage in x.stages for part in stage.parts)
     arrays += 16 * max((len(part.slots) for part in every_part), default=0)  # their arguments
-    # Where only temporaries lie on the stack, they are few if they are large.
-    spilled_element = min(code.element_bytes, _MOST_STACK_BYTES // 8) * has_locals
-    spilled_element = code.element_bytes if is_flat else spilled_element
+    inlined_element_bytes = 0
+    if is_flat and has_points:
+        inlined_element_bytes = code.element_bytes
+    elif has_locals:  # only temporaries lie on the stack, and they are few if they are large
+        inlined_element_bytes = min(code.element_bytes, _MOST_STACK_BYTES // 8)
     return KernelSource(
         *(kernel, names, description, template, values, symbols, tables),
         *(group, memory, inverting, arrays, is_small and kernel.lanes == 1),
-        inlined_element_bytes=spilled_element * has_points,
+        inlined_element_bytes=inlined_element_bytes,
         vartime_bytes=naf.stack_bytes(sizes, code.element_bytes),
     )
 
